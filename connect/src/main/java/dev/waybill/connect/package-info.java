@@ -1,0 +1,5 @@
+/** The Kafka Connect side of Waybill's wire format. */
+@NullMarked
+package dev.waybill.connect;
+
+import org.jspecify.annotations.NullMarked;

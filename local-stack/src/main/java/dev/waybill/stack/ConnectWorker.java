@@ -1,0 +1,50 @@
+package dev.waybill.stack;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** A distributed Kafka Connect worker with Debezium and Waybill's transform on its plugin path. */
+public final class ConnectWorker extends Part {
+    private final KafkaBroker kafka;
+    private final Map<String, String> environment;
+
+    /** Connector files can refer to the {@code WAYBILL_} variables of {@code environment}. */
+    public ConnectWorker(Home home, int port, KafkaBroker kafka, Map<String, String> environment) {
+        super(home, "connect", port);
+        this.kafka = kafka;
+        this.environment = environment;
+    }
+
+    public String url() {
+        return "http://" + Ports.HOST + ":" + port();
+    }
+
+    @Override
+    List<String> prepare() throws IOException {
+        Properties shared = new Properties();
+        try (Reader reader = Files.newBufferedReader(Checkout.file("connect/worker.properties"))) {
+            shared.load(reader);
+        }
+        Map<String, String> settings = new HashMap<>();
+        shared.stringPropertyNames().forEach(name -> settings.put(name, shared.getProperty(name)));
+        settings.put("bootstrap.servers", kafka.bootstrap());
+        settings.put("listeners", url());
+        settings.put("plugin.path", Checkout.built("connect/target/plugins").toString());
+        return kafkaProgram("org.apache.kafka.connect.cli.ConnectDistributed", writeSettings(settings));
+    }
+
+    @Override
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    @Override
+    public boolean isReady() {
+        return Http.get(url() + "/health").ok();
+    }
+}

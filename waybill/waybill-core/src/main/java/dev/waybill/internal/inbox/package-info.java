@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.internal.inbox;
+
+import org.jspecify.annotations.NullMarked;

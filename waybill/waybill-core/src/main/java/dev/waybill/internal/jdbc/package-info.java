@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.internal.jdbc;
+
+import org.jspecify.annotations.NullMarked;

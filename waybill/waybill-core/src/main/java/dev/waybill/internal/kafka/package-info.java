@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.internal.kafka;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.internal.outbox;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Nothing in this package or below it is API: it may change in any release. */
+@NullMarked
+package dev.waybill.internal;
+
+import org.jspecify.annotations.NullMarked;

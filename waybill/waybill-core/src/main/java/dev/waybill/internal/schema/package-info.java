@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.internal.schema;
+
+import org.jspecify.annotations.NullMarked;

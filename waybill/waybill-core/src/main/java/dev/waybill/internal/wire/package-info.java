@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.internal.wire;
+
+import org.jspecify.annotations.NullMarked;

@@ -24,6 +24,7 @@ public final class Sql {
         T read(ResultSet row) throws SQLException;
     }
 
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record ArrayOf(String type, Object[] values) {}
 
     public Sql(Connection connection) {

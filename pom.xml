@@ -20,6 +20,7 @@
     <module>local-stack</module>
     <module>waybill/waybill-core</module>
     <module>waybill/waybill-spring-boot-starter</module>
+    <module>waybill/waybill-debezium-embedded</module>
     <module>service-support</module>
     <module>order-service</module>
     <module>inventory-service</module>

@@ -30,7 +30,8 @@ public final class PostgresServer extends Part {
         settings.put("unix_socket_directories", "");
         settings.put("wal_level", "logical");
         settings.put("max_slot_wal_keep_size", "2GB");
-        settings.put("max_replication_slots", "30");
+        settings.put("max_replication_slots", "100");
+        settings.put("max_wal_senders", "30");
         settings.put("max_connections", "200");
         // Unlike POSIX shared memory, files in the data folder do not outlive a killed server.
         settings.put("dynamic_shared_memory_type", "mmap");

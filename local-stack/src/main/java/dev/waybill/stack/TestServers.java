@@ -11,7 +11,9 @@ public final class TestServers {
     private static final String PASSWORD = UUID.randomUUID().toString();
     private static final Home HOME = Home.temporary();
     private static final PostgresServer POSTGRES = newPostgres();
-    private static final KafkaBroker KAFKA = new KafkaBroker(HOME, Ports.free());
+    private static final KafkaBroker KAFKA = new KafkaBroker(HOME, Ports.free())
+            .with("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer")
+            .with("allow.everyone.if.no.acl.found", "true");
     private static final ConnectWorker CONNECT =
             new ConnectWorker(HOME, Ports.free(), KAFKA, Map.of("WAYBILL_TEST_PASSWORD", PASSWORD));
 
@@ -31,7 +33,7 @@ public final class TestServers {
         return running(POSTGRES);
     }
 
-    public static Database newDatabase() {
+    public static synchronized Database newDatabase() {
         return postgres().database(unique("db"));
     }
 

@@ -24,6 +24,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Plain CDC from the shipped connector file, with no supervisor. */
+@org.junit.jupiter.api.parallel.Isolated
 class ConnectorTest {
     private static final Database database = TestServers.newDatabase();
     private static final TopicTool kafka = TopicTool.of(TestServers.kafka());

@@ -1,5 +1,8 @@
 package dev.waybill.system;
 
+import java.util.concurrent.Callable;
+import dev.waybill.stack.Database;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -22,6 +25,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The reference system as {@code scripts/dev} runs it, on free ports. */
+@org.junit.jupiter.api.parallel.Isolated
 class PipelineTest {
     private static final WholeSystem system = WholeSystem.in(Home.temporary(), part -> Ports.free(), "test-password");
     private final String product = TestServers.unique("product-");
@@ -153,5 +157,27 @@ class PipelineTest {
         await().until(() ->
                 kafka.committed("inventory") == kafka.read("outbox.event.order").size());
         assertThat(available()).isEqualTo(90);
+    }
+
+
+    @Test
+    void withConnectKilledAndTheSlotDroppedOrdersFlowAndCdcReturnsByItself() {
+        Database orders = system.orders().database();
+        Callable<Boolean> onCdc = () -> orders.count("waybill.relay where not polling and fault is null and lease_until > now()") == 1;
+        stock(1000);
+        await().until(onCdc);
+        place(10);
+        system.connect().kill();
+        place(10);
+        awaitAllConfirmedOnce(1000);
+        await().until(() -> Http.get(system.orders().url() + "/actuator/health").status() == 503);
+        assertThat(system.orders().isReady()).isTrue();
+
+        orders.execute("select pg_drop_replication_slot('waybill_orders')");
+        place(10);
+        system.connect().start();
+        await().atMost(Duration.ofMinutes(3)).until(onCdc);
+        place(10);
+        awaitAllConfirmedOnce(1000);
     }
 }

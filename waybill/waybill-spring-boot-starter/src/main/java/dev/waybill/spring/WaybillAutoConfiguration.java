@@ -1,5 +1,8 @@
 package dev.waybill.spring;
 
+import dev.waybill.spring.internal.monitoring.HealthConfiguration;
+import dev.waybill.spring.internal.relay.RelayConfiguration;
+
 import dev.waybill.EventSerializer;
 import dev.waybill.internal.jdbc.Db;
 import dev.waybill.internal.kafka.KafkaClients;
@@ -27,7 +30,7 @@ import org.springframework.core.env.Environment;
 @AutoConfiguration(after = {DataSourceAutoConfiguration.class, KafkaAutoConfiguration.class})
 @ConditionalOnBooleanProperty(name = "waybill.enabled", matchIfMissing = true)
 @EnableConfigurationProperties({WaybillProperties.class, KafkaProperties.class})
-@Import({OutboxConfiguration.class, InboxConfiguration.class})
+@Import({OutboxConfiguration.class, RelayConfiguration.class, InboxConfiguration.class, HealthConfiguration.class})
 public final class WaybillAutoConfiguration {
 
     @Bean

@@ -39,6 +39,17 @@ public record Db(DataSource dataSource, Duration timeout) {
         });
     }
 
+    /**
+     * A transaction that does not wait for the disk or for a standby. A crash can undo it, but only together with all
+     * that came after it in the WAL.
+     */
+    public <T> T unhurried(Function<Sql, T> work) {
+        return lend(false, sql -> {
+            sql.execute("set transaction isolation level read committed; set local synchronous_commit = off");
+            return work.apply(sql);
+        });
+    }
+
     private <T> T lend(boolean autoCommit, Function<Sql, T> work) {
         try (Connection connection = dataSource.getConnection()) {
             boolean oldAutoCommit = connection.getAutoCommit();

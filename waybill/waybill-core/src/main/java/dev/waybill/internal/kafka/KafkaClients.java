@@ -1,5 +1,12 @@
 package dev.waybill.internal.kafka;
 
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import java.util.Set;
+
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -21,6 +28,35 @@ public record KafkaClients(Map<String, Object> producer, Map<String, Object> con
         settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 5000);
         settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 5000);
         return Admin.create(settings);
+    }
+
+    public Producer<byte[], byte[]> newProducer() {
+        Map<String, Object> settings = new HashMap<>(producer);
+        // These would change a record or its partition, and every relay must give the same.
+        settings.keySet().removeAll(Set.of(
+                ProducerConfig.PARTITIONER_CLASS_CONFIG, ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG, ProducerConfig.INTERCEPTOR_CLASSES_CONFIG,
+                ProducerConfig.TRANSACTIONAL_ID_CONFIG, ProducerConfig.CLIENT_ID_CONFIG, ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                ProducerConfig.BUFFER_MEMORY_CONFIG, ProducerConfig.RETRIES_CONFIG, ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION));
+        settings.put(ProducerConfig.ACKS_CONFIG, "all");
+        settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
+        // No batch may expire while a later one gets through. The sender gives up on all of them at once.
+        settings.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, Integer.MAX_VALUE);
+        settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, 5000);
+        settings.put(ProducerConfig.LINGER_MS_CONFIG, 0);
+        settings.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, 128 * 1024);
+        settings.putIfAbsent(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4");
+        return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** A consumer without a group, for reading by offset. */
+    public KafkaConsumer<byte[], byte[]> newReader() {
+        Map<String, Object> settings = readerSettings();
+        settings.keySet().removeAll(Set.of(
+                ConsumerConfig.GROUP_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG, ConsumerConfig.FETCH_MIN_BYTES_CONFIG));
+        settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 5000);
+        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 200);
+        return new KafkaConsumer<>(settings);
     }
 
     public Map<String, Object> consumerSettings(String group) {

@@ -17,6 +17,11 @@ public final class Wire {
     public static final String CONTENT_TYPE = "content-type";
     public static final String DEBEZIUM_ID = "id";
 
+    /** The type of the marker that stands for a discarded event. */
+    public static final String DISCARDED = "waybill.discarded";
+
+    public static final String PROBE_TOPIC = "waybill.probe";
+
     /** For payload, key and the writer's headers together. The rest of Kafka's default 1 MiB is room for our headers. */
     public static final int MAX_EVENT_BYTES = 1_000_000;
 

@@ -1,11 +1,17 @@
 package dev.waybill.spring.internal;
 
-import dev.waybill.internal.SetupException;
-import dev.waybill.internal.wire.Wire;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.time.temporal.ChronoUnit;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.waybill.internal.SetupException;
+import dev.waybill.internal.kafka.TopicSettings;
+import dev.waybill.internal.wire.Wire;
+import static java.util.Objects.requireNonNullElse;
+
+import org.springframework.boot.convert.DurationUnit;
 
 /**
  * Waybill's settings.
@@ -18,7 +24,42 @@ public record WaybillProperties(
         @DefaultValue("true") boolean enabled,
         @Nullable String source,
         @DefaultValue Schema schema,
-        @DefaultValue Topics topics) {
+        @DefaultValue Topics topics,
+        @DefaultValue Relay relay,
+        @DefaultValue Connect connect,
+        @DefaultValue Embedded embedded,
+        @DefaultValue Outbox outbox) {
+
+    public enum Mode {
+        CONNECT,
+        EMBEDDED,
+        POLLING
+    }
+
+    public WaybillProperties {
+        if (relay.mode() == Mode.CONNECT && !connect.isSet()) {
+            throw new SetupException("waybill.relay.mode is connect, but waybill.connect.url is not set.", "Set it to Kafka Connect's REST URL, or choose another mode.");
+        }
+        if (!relay.fallback() && (relay.mode() == Mode.POLLING || (relay.mode() == null && !connect.isSet()))) {
+            throw new SetupException("waybill.relay.fallback=false forbids polling, but polling is the relay's mode.", "Remove the setting, or choose the mode connect or embedded.");
+        }
+    }
+
+    public Mode mode() {
+        return requireNonNullElse(relay.mode(), connect.isSet() ? Mode.CONNECT : Mode.POLLING);
+    }
+
+    private static void atLeast(String setting, Duration value, Duration least) {
+        if (value.compareTo(least) < 0) {
+            throw new SetupException("waybill." + setting + " is " + value.toMillis() + " ms.", "Set it to " + least.toMillis() + "ms or more, with a unit as in 10s or 7d.");
+        }
+    }
+
+    private static void atLeast(String setting, int value, int least) {
+        if (value < least) {
+            throw new SetupException("waybill." + setting + " is " + value + ".", "Set it to " + least + " or more.");
+        }
+    }
 
     /**
      * The schema {@code waybill}.
@@ -31,14 +72,18 @@ public record WaybillProperties(
      * Kafka topics.
      *
      * @param names Topic for each aggregate type that does not use outbox.event.AGGREGATE. Publishers and consumers need the same entry.
+     * @param create Whether the relay creates a topic that is missing.
+     * @param partitions Partitions of a topic that the relay creates.
+     * @param replicationFactor Replicas of a topic that the relay creates. Defaults to the broker's.
      */
-    public record Topics(@DefaultValue Map<String, String> names) {
+    public record Topics(@DefaultValue Map<String, String> names, @DefaultValue("true") boolean create, @DefaultValue("6") int partitions, @Nullable Short replicationFactor) {
         public Topics {
+            atLeast("topics.partitions", partitions, 1);
+            atLeast("topics.replication-factor", requireNonNullElse(replicationFactor, (short) 1), 1);
             names.forEach((aggregateType, topic) -> {
                 if (!Wire.isTopic(topic)) {
                     throw new SetupException(
-                            "waybill.topics.names." + aggregateType + " is '" + topic
-                                    + "', which cannot name a Kafka topic.",
+                            "waybill.topics.names." + aggregateType + " is '" + topic + "', which cannot name a Kafka topic.",
                             "Use 1 to 249 of A-Z, a-z, 0-9, '.', '_' and '-'.");
                 }
             });
@@ -46,6 +91,64 @@ public record WaybillProperties(
 
         public String of(String aggregateType) {
             return names.getOrDefault(aggregateType, Wire.defaultTopic(aggregateType));
+        }
+
+        public TopicSettings settings() {
+            return new TopicSettings(create, partitions, requireNonNullElse(replicationFactor, (short) -1));
+        }
+    }
+
+    /**
+     * What carries events to Kafka.
+     *
+     * @param enabled Whether this instance competes for the relay's lease. Turn it off where the relay runs in another process.
+     * @param mode connect, embedded or polling. Defaults to connect when waybill.connect.url is set, and to polling otherwise.
+     * @param fallback Whether polling takes over, and the slot is repaired, when CDC breaks.
+     * @param lease How long after the relaying instance dies another takes over.
+     * @param pollInterval Longest rest of an idle polling relay. It bounds the delay of events from SQL and from other instances.
+     * @param probeTimeout How long a probe may take through CDC before polling takes over. Ten probes are sent in that time.
+     */
+    public record Relay(
+            @DefaultValue("true") boolean enabled, @Nullable Mode mode, @DefaultValue("true") boolean fallback,
+            @DefaultValue("10s") Duration lease, @DefaultValue("200ms") Duration pollInterval, @DefaultValue("10s") Duration probeTimeout) {
+        public Relay {
+            atLeast("relay.lease", lease, Duration.ofSeconds(1));
+            atLeast("relay.poll-interval", pollInterval, Duration.ofMillis(1));
+            atLeast("relay.probe-timeout", probeTimeout, Duration.ofSeconds(1));
+        }
+    }
+
+    /**
+     * Kafka Connect.
+     *
+     * @param url REST URL of a worker, or several with commas between them. For HTTP Basic, put user:password@ before the host.
+     * @param connector Name of this database's connector. Defaults to SOURCE-outbox.
+     */
+    public record Connect(@Nullable String url, @Nullable String connector) {
+        boolean isSet() {
+            return url != null && !url.isBlank();
+        }
+    }
+
+    /**
+     * The embedded Debezium engine.
+     *
+     * @param url JDBC URL for the replication connection, which cannot pass through a pooler. Defaults to the DataSource's.
+     * @param username Role with REPLICATION. Defaults to the DataSource's.
+     * @param password Password of that role. Defaults to the DataSource's.
+     * @param properties Debezium settings that replace Waybill's.
+     */
+    public record Embedded(@Nullable String url, @Nullable String username, @Nullable String password, @DefaultValue Map<String, String> properties) {}
+
+    /**
+     * The outbox table.
+     *
+     * @param retention How long after it was written a delivered event is kept. A bare number means days.
+     * @param archive Whether events past the retention move to waybill.outbox_archive, and are not just deleted.
+     */
+    public record Outbox(@DefaultValue("7d") @DurationUnit(ChronoUnit.DAYS) Duration retention, @DefaultValue("false") boolean archive) {
+        public Outbox {
+            atLeast("outbox.retention", retention, Duration.ofSeconds(1));
         }
     }
 }

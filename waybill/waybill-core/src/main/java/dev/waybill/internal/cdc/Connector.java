@@ -1,0 +1,35 @@
+package dev.waybill.internal.cdc;
+
+/** Debezium, wherever it runs. No method waits for its effect: {@link #observe} shows it later. */
+public interface Connector {
+
+    enum State {
+        UNREACHABLE,
+        MISSING,
+        STARTING,
+        RUNNING,
+        FAILED,
+        PAUSED,
+        STOPPED
+    }
+
+    /**
+     * @param detail why it is unreachable or failed
+     * @param settings the last ones known
+     */
+    record Observation(State state, String detail, ConnectorSettings settings) {}
+
+    String name();
+
+    Observation observe();
+
+    void restart();
+
+    void stop();
+
+    /** Forgets the stored offsets of a stopped connector, and starts it from where its slot stands. */
+    void resumeFromSlot();
+
+    /** This instance is no longer in charge. */
+    default void resign() {}
+}

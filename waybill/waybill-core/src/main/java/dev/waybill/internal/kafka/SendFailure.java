@@ -1,0 +1,56 @@
+package dev.waybill.internal.kafka;
+
+import dev.waybill.internal.Causes;
+import dev.waybill.internal.Fault;
+import java.util.List;
+import dev.waybill.internal.Trouble;
+
+import org.apache.kafka.common.InvalidRecordException;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.InvalidTimestampException;
+import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.RecordBatchTooLargeException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Kafka could not take any more records, through no fault of one of them. */
+public final class SendFailure extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private static final List<Class<?>> REFUSALS = List.of(
+            RecordTooLargeException.class, RecordBatchTooLargeException.class, InvalidRecordException.class, InvalidTimestampException.class);
+    private static final List<Class<?>> SETUP = List.of(
+            AuthenticationException.class, AuthorizationException.class, InvalidTopicException.class,
+            UnknownTopicOrPartitionException.class, InvalidConfigurationException.class, ConfigException.class);
+
+    private final Fault fault;
+
+    SendFailure(Fault fault, String message) {
+        super(message);
+        this.fault = fault;
+    }
+
+    static SendFailure of(String topic, Throwable cause) {
+        SendFailure failure = new SendFailure(
+                isAny(cause, SETUP) ? Fault.KAFKA_SETUP : Fault.KAFKA_UNREACHABLE,
+                "Cannot send to the topic " + topic + ": " + Causes.brief(cause));
+        failure.addSuppressed(cause);
+        return failure;
+    }
+
+    /** Whether Kafka objects to the record itself. */
+    static boolean isRefusal(Throwable failure) {
+        return isAny(failure, REFUSALS);
+    }
+
+    private static boolean isAny(Throwable failure, List<Class<?>> types) {
+        return Causes.of(failure).anyMatch(cause -> types.stream().anyMatch(type -> type.isInstance(cause)));
+    }
+
+    public Trouble trouble() {
+        return fault.because(String.valueOf(getMessage()));
+    }
+}

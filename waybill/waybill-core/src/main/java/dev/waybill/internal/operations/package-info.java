@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.internal.operations;
+
+import org.jspecify.annotations.NullMarked;

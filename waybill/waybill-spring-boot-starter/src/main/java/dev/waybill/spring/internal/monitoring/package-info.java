@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.spring.internal.monitoring;
+
+import org.jspecify.annotations.NullMarked;

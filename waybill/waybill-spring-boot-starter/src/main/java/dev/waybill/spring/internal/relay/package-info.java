@@ -1,0 +1,4 @@
+@NullMarked
+package dev.waybill.spring.internal.relay;
+
+import org.jspecify.annotations.NullMarked;

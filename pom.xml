@@ -21,6 +21,7 @@
     <module>waybill/waybill-core</module>
     <module>waybill/waybill-spring-boot-starter</module>
     <module>waybill/waybill-debezium-embedded</module>
+    <module>waybill/waybill-test</module>
     <module>service-support</module>
     <module>order-service</module>
     <module>inventory-service</module>

@@ -1,5 +1,7 @@
 package dev.waybill.inventory;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.InboxListener;
@@ -28,8 +30,12 @@ class Reservations {
     }
 
     @InboxListener("inventory")
-    void reserve(OrderCreated order) {
-        Stock product = lock(List.of(order.productId())).get(order.productId());
+    void reserve(List<OrderCreated> orders) {
+        Map<String, Stock> products = lock(orders.stream().map(OrderCreated::productId).toList());
+        orders.forEach(order -> reserve(order, products.get(order.productId())));
+    }
+
+    private void reserve(OrderCreated order, @Nullable Stock product) {
         if (product != null && product.take(order.quantity())) {
             records.save(new InventoryRecord(order, InventoryRecord.Status.RESERVED));
             outbox.publish(new StockReserved(order.orderId(), order.productId(), order.quantity()));
@@ -41,8 +47,8 @@ class Reservations {
     }
 
     @InboxListener("inventory")
-    void release(OrderCancelled order) {
-        List<InventoryRecord> reserved = records.findByOrderIdIn(List.of(order.orderId())).stream()
+    void release(List<OrderCancelled> orders) {
+        List<InventoryRecord> reserved = records.findByOrderIdIn(orders.stream().map(OrderCancelled::orderId).toList()).stream()
                 .filter(InventoryRecord::isReserved)
                 .toList();
         Map<String, Stock> products =

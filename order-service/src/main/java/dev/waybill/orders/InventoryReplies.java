@@ -21,15 +21,15 @@ class InventoryReplies {
     }
 
     @InboxListener("orders")
-    void confirm(StockReserved reply) {
-        for (Order.View order : settle(List.of(reply.orderId()), Order.Status.CONFIRMED)) {
+    void confirm(List<StockReserved> replies) {
+        for (Order.View order : settle(replies.stream().map(StockReserved::orderId).toList(), Order.Status.CONFIRMED)) {
             outbox.publish(new OrderConfirmed(order.id(), order.customerId(), order.amount()));
         }
     }
 
     @InboxListener("orders")
-    void reject(StockRejected reply) {
-        settle(List.of(reply.orderId()), Order.Status.REJECTED);
+    void reject(List<StockRejected> replies) {
+        settle(replies.stream().map(StockRejected::orderId).toList(), Order.Status.REJECTED);
     }
 
     private List<Order.View> settle(List<UUID> ids, Order.Status outcome) {

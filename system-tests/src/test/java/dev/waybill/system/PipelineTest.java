@@ -180,4 +180,18 @@ class PipelineTest {
         place(10);
         awaitAllConfirmedOnce(1000);
     }
+
+
+    @Test
+    void oneTraceRunsFromTheRequestThroughBothServices() {
+        stock(1);
+        String trace = "4bf92f3577b34da6a3ce929d0e0e4736";
+        String id = Http.send("POST", system.orders().url() + "/orders", "{\"productId\":\"" + product + "\",\"quantity\":1,\"amount\":1}",
+                        "traceparent", "00-" + trace + "-00f067aa0ba902b7-01").json().path("id").asString();
+        await().until(() -> orders("CONFIRMED") == 1);
+
+        String traced = "select event_type from waybill.outbox where aggregate_id = ? and headers ->> 'traceparent' like ? order by position";
+        assertThat(system.inventory().database().column(traced, id, "00-" + trace + "%")).containsExactly("StockReserved");
+        assertThat(system.orders().database().column(traced, id, "00-" + trace + "%")).containsExactly("OrderCreated", "OrderConfirmed");
+    }
 }

@@ -40,14 +40,15 @@ class ConnectorStatesTest {
         rig.awaitProblem("connector-missing", rig.connectorFile.name());
         assertPollingDelivers();
 
-        rig.database.execute("revoke usage on schema waybill from waybill_cdc");
+        rig.connectorFile.config().put("transforms.route.table.field.event.payload", "absent");
         rig.register();
-        rig.awaitProblem("connector-failed", "permission denied for schema waybill");
+        rig.awaitProblem("connector-failed", "Unable to find payload field absent");
         assertPollingDelivers();
+        eventually().until(() -> rig.log().stream().anyMatch(line -> line.startsWith("restart-connector")));
 
-        rig.database.execute("grant usage on schema waybill to waybill_cdc");
+        rig.connectorFile.config().remove("transforms.route.table.field.event.payload");
+        rig.register();
         rig.awaitRecovered();
-        assertThat(rig.log()).anyMatch(line -> line.startsWith("restart-connector"));
     }
 
     @Test

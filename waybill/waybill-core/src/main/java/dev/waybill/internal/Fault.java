@@ -21,7 +21,11 @@ public enum Fault {
     PROBE_OVERDUE(Stage.CONNECTOR, "Waybill restarts CDC from the present WAL position. If that does not help, see the worker's log."),
     CDC_UNVERIFIED(Stage.CONNECTOR, "Let polling resend what may be missing: waybill recover"),
     KAFKA_UNREACHABLE(Stage.KAFKA, "Check the brokers. Events wait in the outbox, and are sent when Kafka is back."),
-    KAFKA_SETUP(Stage.KAFKA, "Create the topic, or mend the credentials or the ACLs that the error names.");
+    KAFKA_SETUP(Stage.KAFKA, "Create the topic, or mend the credentials or the ACLs that the error names."),
+    EVENTS_PARKED(Stage.CONSUMERS, "Mend the cause, then retry or skip the events: waybill parked"),
+    CONSUMER_PAUSED(Stage.CONSUMERS, "Mend the cause, then retry or skip the events (waybill parked), or raise waybill.inbox.max-parked."),
+    SEQUENCE_GAP(Stage.CONSUMERS, "Replay the missing events from their source (waybill replay), or go on without them (waybill parked skip-gap)."),
+    MANY_EARLY(Stage.CONSUMERS, "Look for a partition that lags. If the consumer joined after the topic's start, see waybill.inbox.start.");
 
     public enum Stage {
         OUTBOX,

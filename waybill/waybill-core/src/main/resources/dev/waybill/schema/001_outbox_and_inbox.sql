@@ -217,4 +217,4 @@ create table waybill.inbox (
     received_at timestamptz not null default now(),
     primary key (consumer, event_id)
 );
-create index inbox_by_age on waybill.inbox (received_at);
+create index inbox_by_age on waybill.inbox (consumer, received_at);

@@ -1,5 +1,7 @@
 package dev.waybill.spring;
 
+import dev.waybill.spring.internal.EventObservations;
+
 import dev.waybill.spring.internal.monitoring.HealthConfiguration;
 import dev.waybill.spring.internal.relay.RelayConfiguration;
 
@@ -38,6 +40,11 @@ public final class WaybillAutoConfiguration {
     WaybillSchema waybillSchema(DataSource dataSource, WaybillProperties properties, Environment environment) {
         return WaybillSchema.prepare(
                 new Db(dataSource), properties, environment.getProperty("spring.application.name"));
+    }
+
+    @Bean
+    EventObservations waybillEventObservations(ObjectProvider<io.micrometer.observation.ObservationRegistry> registries) {
+        return new EventObservations(registries);
     }
 
     @Bean

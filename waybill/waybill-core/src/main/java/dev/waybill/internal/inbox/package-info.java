@@ -1,3 +1,4 @@
+/** Applies each event once and in order, and parks what cannot be applied yet. */
 @NullMarked
 package dev.waybill.internal.inbox;
 

@@ -36,7 +36,10 @@ public record KafkaClients(Map<String, Object> producer, Map<String, Object> con
         settings.keySet().removeAll(Set.of(
                 ProducerConfig.PARTITIONER_CLASS_CONFIG, ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG, ProducerConfig.INTERCEPTOR_CLASSES_CONFIG,
                 ProducerConfig.TRANSACTIONAL_ID_CONFIG, ProducerConfig.CLIENT_ID_CONFIG, ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-                ProducerConfig.BUFFER_MEMORY_CONFIG, ProducerConfig.RETRIES_CONFIG, ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION));
+                ProducerConfig.BUFFER_MEMORY_CONFIG, ProducerConfig.RETRIES_CONFIG));
+        // Idempotence alone does not keep order: a broker takes any batch as a producer's first. On a new topic, the
+        // second batch can so overtake a first one that came before the leader was ready, which is then refused for ever.
+        settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
         settings.put(ProducerConfig.ACKS_CONFIG, "all");
         settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
         // No batch may expire while a later one gets through. The sender gives up on all of them at once.

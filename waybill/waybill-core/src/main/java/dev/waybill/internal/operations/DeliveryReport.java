@@ -40,10 +40,7 @@ public final class DeliveryReport {
 
     private DeliveryReport() {}
 
-    public static Problem problem(Trouble trouble, boolean warning) {
-        Fault fault = trouble.fault();
-        return new Problem(fault.code(), fault.stage().name().toLowerCase(Locale.ROOT), warning, trouble.detail(), trouble.remedy());
-    }
+    
 
     public static DeliveryStatus read(Sql sql) {
         Backlog backlog = sql.one(BACKLOG, row -> new Backlog(row.getLong(1), Duration.ofMillis(Math.max(0, row.getLong(2))), row.getLong(3), row.getString(4)), EXACT, EXACT, EXACT);
@@ -54,15 +51,15 @@ public final class DeliveryReport {
             String fault = row.getString("fault");
             List<Problem> problems = new ArrayList<>();
             if (!leased) {
-                problems.add(problem(Fault.NO_RELAY.because("No instance holds the relay's lease, so nothing polls or supervises CDC."), false));
+                problems.add(Fault.NO_RELAY.because("No instance holds the relay's lease, so nothing polls or supervises CDC.").toProblem(false));
             } else if (fault != null && !fault.equals(Fault.EVENTS_FAILED.name())) {
                 Fault known = Stream.of(Fault.values()).filter(each -> each.name().equals(fault)).findFirst().orElse(Fault.RELAY_FAILING);
-                problems.add(problem(new Trouble(known, row.getString("detail"), row.getString("remedy")), false));
+                problems.add(new Trouble(known, row.getString("detail"), row.getString("remedy")).toProblem(false));
             }
             if (backlog.failed() > 0) {
-                problems.add(problem(Fault.EVENTS_FAILED.because("Failed events: " + backlog.failed() + ". " + backlog.firstError()), false));
+                problems.add(Fault.EVENTS_FAILED.because("Failed events: " + backlog.failed() + ". " + backlog.firstError()).toProblem(false));
             }
-            abandoned.forEach(slot -> problems.add(problem(Fault.SLOT_ABANDONED.because("The slot " + slot + " is left from another relay mode, and keeps WAL."), true)));
+            abandoned.forEach(slot -> problems.add(Fault.SLOT_ABANDONED.because("The slot " + slot + " is left from another relay mode, and keeps WAL.").toProblem(true)));
             Long probe = row.getObject("probe_millis", Long.class);
             return new DeliveryStatus(
                     mode, !leased || mode == null ? "none" : row.getBoolean("polling") ? "polling" : mode, leased ? row.getString("owner_name") : null,

@@ -38,7 +38,7 @@ public final class Relay implements AutoCloseable {
     private final Lease lease;
     private final Sender sender;
     private final Poller poller;
-    private final Retention retention;
+    private final OutboxRetention retention;
     private final @Nullable Supervisor supervisor;
     private final Worker leasing = new Worker("waybill-lease", this::keepLease);
     private final Worker polling = new Worker("waybill-polling", this::poll);
@@ -57,7 +57,7 @@ public final class Relay implements AutoCloseable {
         lease = new Lease(db, settings.lease(), ManagementFactory.getRuntimeMXBean().getName());
         sender = new Sender(kafka, settings.topics());
         poller = new Poller(db, lease.owner(), sender, observer);
-        retention = new Retention(db, settings.retention(), settings.archive());
+        retention = new OutboxRetention(db, settings.retention(), settings.archive());
         supervisor = connector == null
                 ? null
                 : new Supervisor(db, lease.owner(), connector, () -> new Probe(db, kafka, settings.topics()), settings.probeTimeout(), settings.fallback());

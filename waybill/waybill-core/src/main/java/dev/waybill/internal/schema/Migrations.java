@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 /** Applies the numbered SQL files of the jar. They have a history table of their own, apart from Flyway's. */
 public final class Migrations {
     private static final Logger log = LoggerFactory.getLogger(Migrations.class);
-    private static final List<String> FILES = List.of("001_outbox_and_inbox.sql", "002_delivery.sql");
+    private static final List<String> FILES = List.of("001_outbox_and_inbox.sql", "002_delivery.sql", "003_ordered_inbox.sql");
 
     /** "waybill" in ASCII. */
     private static final long LOCK = 0x77617962696c6cL;

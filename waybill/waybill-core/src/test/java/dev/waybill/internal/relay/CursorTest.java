@@ -193,6 +193,7 @@ class CursorTest {
                 before.outbox.publishMany(30);
                 poll(before.poller());
                 before.outbox.publishMany(20);
+                from.execute("update waybill.relay set lease_until = now()");
             }
             String dump = folder.resolve("dump").toString();
             to.execute("drop schema waybill");

@@ -157,9 +157,9 @@ class PollingRelayTest {
         poll(rig.poller());
         UUID pending = outbox.publish("B");
 
-        assertThat(new Retention(rig.db, Duration.ofDays(7), archive).removeSome()).isFalse();
+        assertThat(new OutboxRetention(rig.db, Duration.ofDays(7), archive).removeSome()).isFalse();
         assertThat(rig.database.count("waybill.outbox")).isEqualTo(2503);
-        Retention retention = new Retention(rig.db, Duration.ZERO, archive);
+        OutboxRetention retention = new OutboxRetention(rig.db, Duration.ZERO, archive);
         assertThat(List.of(retention.removeSome(), retention.removeSome(), retention.removeSome())).containsExactly(true, true, false);
 
         assertThat(rig.database.column("select id from waybill.outbox order by position")).containsExactly(failed.toString(), held.toString(), pending.toString());

@@ -1,5 +1,8 @@
 package dev.waybill.spring.internal;
 
+import dev.waybill.internal.Backoff;
+import dev.waybill.internal.inbox.InboxSettings;
+
 import java.time.temporal.ChronoUnit;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -28,7 +31,13 @@ public record WaybillProperties(
         @DefaultValue Relay relay,
         @DefaultValue Connect connect,
         @DefaultValue Embedded embedded,
-        @DefaultValue Outbox outbox) {
+        @DefaultValue Outbox outbox,
+        @DefaultValue Inbox inbox) {
+
+    public enum Start {
+        BEGINNING,
+        FIRST_SEEN
+    }
 
     public enum Mode {
         CONNECT,
@@ -151,4 +160,53 @@ public record WaybillProperties(
             atLeast("outbox.retention", retention, Duration.ofSeconds(1));
         }
     }
+
+
+    /**
+     * All consumers.
+     *
+     * @param enabled Whether the listeners consume from Kafka.
+     * @param concurrency Threads of each consumer in this instance. Each takes whole partitions, and a database connection.
+     * @param start Which event of an aggregate a consumer takes first: beginning waits for sequence 1, first-seen takes whatever comes.
+     * @param typeHeader Header that holds the event's name in records of a plain Debezium outbox.
+     * @param maxAttempts Attempts at a failing event before it waits for an operator.
+     * @param retryDelay Delay before the second attempt. It doubles with each one, less up to half as jitter.
+     * @param maxRetryDelay Longest delay between attempts.
+     * @param maxParked Failed events, with those behind them, at which a consumer pauses. As many early events raise an alarm.
+     * @param gapTimeout How long an event may wait for its predecessors before the gap is reported.
+     * @param retention How long the IDs of handled events are kept. A bare number means days.
+     * @param consumers The settings concurrency, start and type-header for one consumer, by its name.
+     */
+    public record Inbox(
+            @DefaultValue("true") boolean enabled, @DefaultValue("1") int concurrency, @DefaultValue("beginning") Start start, @Nullable String typeHeader,
+            @DefaultValue("10") int maxAttempts, @DefaultValue("1s") Duration retryDelay, @DefaultValue("5m") Duration maxRetryDelay,
+            @DefaultValue("10000") int maxParked, @DefaultValue("1m") Duration gapTimeout,
+            @DefaultValue("30d") @DurationUnit(ChronoUnit.DAYS) Duration retention, @DefaultValue Map<String, OneConsumer> consumers) {
+
+        private static final OneConsumer UNSET = new OneConsumer(null, null, null);
+
+        public Inbox {
+            atLeast("inbox.concurrency", concurrency, 1);
+            atLeast("inbox.max-attempts", maxAttempts, 1);
+            atLeast("inbox.max-parked", maxParked, 1);
+            atLeast("inbox.retry-delay", retryDelay, Duration.ofMillis(1));
+            atLeast("inbox.max-retry-delay", maxRetryDelay, retryDelay);
+            atLeast("inbox.gap-timeout", gapTimeout, Duration.ZERO);
+            atLeast("inbox.retention", retention, Duration.ofSeconds(1));
+            consumers.forEach((name, own) -> atLeast("inbox.consumers." + name + ".concurrency", requireNonNullElse(own.concurrency(), 1), 1));
+        }
+
+        public int concurrencyOf(String consumer) {
+            return requireNonNullElse(consumers.getOrDefault(consumer, UNSET).concurrency(), concurrency);
+        }
+
+        public InboxSettings settingsOf(String consumer) {
+            OneConsumer own = consumers.getOrDefault(consumer, UNSET);
+            return new InboxSettings(
+                    maxAttempts, new Backoff(retryDelay, maxRetryDelay), maxParked, gapTimeout, retention,
+                    requireNonNullElse(own.start(), start) == Start.FIRST_SEEN, own.typeHeader() != null ? own.typeHeader() : typeHeader);
+        }
+    }
+
+    public record OneConsumer(@Nullable Integer concurrency, @Nullable Start start, @Nullable String typeHeader) {}
 }

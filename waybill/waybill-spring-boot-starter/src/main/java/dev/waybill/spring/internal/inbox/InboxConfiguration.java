@@ -1,48 +1,41 @@
 package dev.waybill.spring.internal.inbox;
 
+import org.springframework.context.annotation.Bean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Configuration;
+import dev.waybill.spring.internal.EventObservations;
 import dev.waybill.EventSerializer;
-import dev.waybill.internal.inbox.Inbox;
+import dev.waybill.operations.InboxOperations;
+import dev.waybill.internal.inbox.JdbcInboxOperations;
 import dev.waybill.internal.kafka.KafkaClients;
+import org.springframework.context.annotation.Lazy;
 import dev.waybill.spring.internal.WaybillProperties;
 import dev.waybill.spring.internal.WaybillSchema;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Collectors;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
 import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.context.annotation.Lazy;
 
 /** The beans that consume. */
 @Configuration(proxyBeanMethods = false)
 public final class InboxConfiguration {
 
     @Bean
+    InboxOperations waybillInboxOperations(WaybillSchema schema) {
+        return new JdbcInboxOperations(schema.db());
+    }
+
+    @Bean
     @Lazy(false)
-    InboxConsumers waybillInboxConsumers(
-            ConfigurableListableBeanFactory beans,
-            WaybillSchema schema,
-            WaybillProperties properties,
-            EventSerializer serializer,
-            KafkaClients kafka,
-            KafkaProperties kafkaProperties) {
+    Inboxes waybillInboxes(ConfigurableApplicationContext context, WaybillSchema schema, WaybillProperties properties, EventSerializer serializer, EventObservations observations) {
+        return new Inboxes(context, schema.db(), properties, serializer, observations);
+    }
+
+    @Bean
+    @Lazy(false)
+    @ConditionalOnBooleanProperty(name = "waybill.inbox.enabled", matchIfMissing = true)
+    InboxConsumers waybillInboxConsumers(Inboxes inboxes, WaybillProperties properties, KafkaClients kafka, KafkaProperties kafkaProperties) {
         return new InboxConsumers(
-                () -> {
-                    List<KafkaSubscription> subscriptions = new ArrayList<>();
-                    ListenerMethods.find(beans)
-                            .forEach((consumer, handlers) -> subscriptions.add(new KafkaSubscription(
-                                    new Inbox(
-                                            consumer,
-                                            handlers,
-                                            serializer,
-                                            SpringTransactions.on(schema.db().dataSource(), beans)),
-                                    handlers.keySet().stream()
-                                            .map(type -> properties.topics().of(type.aggregateType()))
-                                            .collect(Collectors.toSet()),
-                                    kafka)));
-                    return subscriptions;
-                },
+                () -> inboxes.all().stream().map(inbox -> new KafkaSubscription(inbox, properties.inbox().concurrencyOf(inbox.consumer()), kafka)).toList(),
                 kafkaProperties.getListener().isAutoStartup());
     }
 }

@@ -1,5 +1,7 @@
 package dev.waybill.spring.internal.inbox;
 
+import dev.waybill.internal.inbox.Housekeeping;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.internal.Backoff;
@@ -43,13 +45,15 @@ final class KafkaSubscription {
     private final KafkaClients kafka;
     private final ConcurrentMessageListenerContainer<byte[], byte[]> container;
     private final Worker keeper;
+    private final Housekeeping housekeeping;
     private final AtomicInteger failures = new AtomicInteger();
     private final Set<String> unseenTopics;
     private final Set<String> reportedTopics = new HashSet<>();
 
-    KafkaSubscription(Inbox inbox, Set<String> topics, KafkaClients kafka) {
+    KafkaSubscription(Inbox inbox, int concurrency, KafkaClients kafka) {
         this.inbox = inbox;
-        this.topics = topics;
+        this.topics = inbox.topics();
+        this.housekeeping = new Housekeeping(inbox);
         this.kafka = kafka;
         this.unseenTopics = new HashSet<>(topics);
         ContainerProperties properties = new ContainerProperties(topics.toArray(String[]::new));
@@ -61,6 +65,7 @@ final class KafkaSubscription {
         properties.setMessageListener((BatchAcknowledgingMessageListener<byte[], byte[]>) this::receive);
         container = new ConcurrentMessageListenerContainer<>(
                 new DefaultKafkaConsumerFactory<>(kafka.consumerSettings(inbox.consumer())), properties);
+        container.setConcurrency(concurrency);
         container.setBeanName("waybill-" + inbox.consumer());
         keeper = new Worker("waybill-" + inbox.consumer() + "-subscription", this::keep);
     }
@@ -68,16 +73,21 @@ final class KafkaSubscription {
     /** In the background: the application must start even when the brokers' names do not resolve. */
     void start() {
         keeper.start();
+        housekeeping.start();
     }
 
     void stop() {
         keeper.close();
         container.stop();
+        housekeeping.close();
     }
 
     private void receive(List<ConsumerRecord<byte[], byte[]>> records, @Nullable Acknowledgment acknowledgment) {
         try {
-            inbox.accept(records);
+            if (!inbox.accept(records)) {
+                requireNonNull(acknowledgment).nack(0, Duration.ofSeconds(1));
+                return;
+            }
         } catch (RuntimeException | Error e) {
             Duration delay = RETRY.after(failures.incrementAndGet());
             log.warn(

@@ -1,5 +1,7 @@
 package dev.waybill.spring.internal.outbox;
 
+import dev.waybill.spring.internal.EventObservations;
+
 import dev.waybill.EventSerializer;
 import dev.waybill.Outbox;
 import dev.waybill.spring.internal.WaybillSchema;
@@ -17,8 +19,8 @@ public final class OutboxConfiguration {
     }
 
     @Bean
-    TransactionalOutbox waybillOutbox(WaybillSchema schema, EventSerializer serializer) {
-        return new TransactionalOutbox(schema.db().dataSource(), serializer);
+    TransactionalOutbox waybillOutbox(WaybillSchema schema, EventSerializer serializer, EventObservations observations) {
+        return new TransactionalOutbox(schema.db().dataSource(), serializer, observations);
     }
 
     @Bean

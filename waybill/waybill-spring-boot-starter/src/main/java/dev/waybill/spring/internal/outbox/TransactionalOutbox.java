@@ -1,5 +1,7 @@
 package dev.waybill.spring.internal.outbox;
 
+import dev.waybill.spring.internal.EventObservations;
+
 import dev.waybill.EventSerializer;
 import dev.waybill.Outbox;
 import dev.waybill.internal.jdbc.Sql;
@@ -26,9 +28,11 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 public final class TransactionalOutbox implements Outbox {
     private final DataSource dataSource;
     private final EventSerializer serializer;
+    private final EventObservations observations;
     private final List<IntConsumer> commitListeners = new CopyOnWriteArrayList<>();
 
-    TransactionalOutbox(DataSource dataSource, EventSerializer serializer) {
+    TransactionalOutbox(DataSource dataSource, EventSerializer serializer, EventObservations observations) {
+        this.observations = observations;
         this.dataSource = dataSource;
         this.serializer = serializer;
     }
@@ -42,11 +46,16 @@ public final class TransactionalOutbox implements Outbox {
     public List<UUID> publishAll(Collection<?> events, Map<String, String> headers) {
         Optional<TransactionBuffer> buffer = requireTransaction();
         List<NewEvent> checked = events.stream()
-                .map(event -> NewEvent.of(event, headers, serializer))
+                .map(event -> observations.publishing(event, headers, all -> NewEvent.of(event, all, serializer)))
                 .toList();
         // A transaction manager that is not a bean does not tell us of its commits, so there the write cannot wait.
         buffer.ifPresentOrElse(open -> open.add(this, checked), () -> write(checked));
         return checked.stream().map(NewEvent::id).toList();
+    }
+
+    /** What the running transaction has published, and will write when it commits. */
+    public List<NewEvent> unwritten() {
+        return TransactionBuffer.current().map(TransactionBuffer::events).orElse(List.of());
     }
 
     private Optional<TransactionBuffer> requireTransaction() {

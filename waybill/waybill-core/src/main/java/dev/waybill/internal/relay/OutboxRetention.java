@@ -4,7 +4,7 @@ import dev.waybill.internal.jdbc.Db;
 import java.time.Duration;
 
 /** Removes delivered events that are older than the retention time, a small batch at a time. For one thread. */
-final class Retention {
+final class OutboxRetention {
     /** Takes rows by position before it looks at them, so that a batch is short whatever has to stay. */
     private static final String REMOVE = """
             with head as materialized (
@@ -25,7 +25,7 @@ final class Retention {
     private final boolean archive;
     private long after;
 
-    Retention(Db db, Duration keep, boolean archive) {
+    OutboxRetention(Db db, Duration keep, boolean archive) {
         this.db = db;
         this.keep = keep;
         this.archive = archive;

@@ -1,0 +1,16 @@
+package dev.waybill.mistakes.twins;
+
+import dev.waybill.AggregateId;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
+import org.springframework.context.annotation.Configuration;
+import dev.waybill.EventType;
+
+@AutoConfigurationPackage
+@Configuration(proxyBeanMethods = false)
+public class Twins {
+    @EventType(name = "Same", aggregate = "a")
+    record One(@AggregateId String id) {}
+
+    @EventType(name = "Same", aggregate = "a")
+    record Other(@AggregateId String id) {}
+}

@@ -22,6 +22,8 @@
     <module>waybill/waybill-spring-boot-starter</module>
     <module>waybill/waybill-debezium-embedded</module>
     <module>waybill/waybill-test</module>
+    <module>waybill/waybill-cli</module>
+    <module>waybill/waybill-console</module>
     <module>service-support</module>
     <module>order-service</module>
     <module>inventory-service</module>

@@ -6,6 +6,11 @@ import java.util.Locale;
 public enum Fault {
     NO_RELAY(Stage.OUTBOX, "Start the application, or a process with waybill.relay.enabled=true."),
     RELAY_FAILING(Stage.OUTBOX, "See the log of the instance that holds the lease."),
+    DATABASE_UNREACHABLE(Stage.OUTBOX, "Check PostgreSQL, and the URL and credentials in use."),
+    DELIVERY_LAGGING(Stage.OUTBOX, "If no other problem explains it, the relay is slower than the writers. See docs/performance.md."),
+    LONG_TRANSACTION(Stage.OUTBOX, "End it. It keeps WAL and dead rows, and delays CDC's return after a break."),
+    SLOT_FILLING(Stage.SLOT, "Get the connector running, or raise max_slot_wal_keep_size. If the slot is lost, Waybill replaces it."),
+    CONSUMER_DOWN(Stage.CONSUMERS, "Start the service that runs this consumer."),
     EVENTS_FAILED(Stage.KAFKA, "Raise the topic's limit, or retry, correct or discard the event: waybill failed"),
     WAL_LEVEL(Stage.SLOT, "Run: alter system set wal_level = logical; then restart PostgreSQL."),
     PUBLICATION(Stage.SLOT, "Publish the inserts of waybill.outbox and waybill.heartbeat, with no row filter."),

@@ -3,6 +3,7 @@ create table waybill.relay (
     singleton         boolean primary key default true constraint relay_has_one_row check (singleton),
     owner             uuid,
     owner_name        text,
+    owner_role        text,
     lease_until       timestamptz not null default '-infinity',
     mode              text,
     polling           boolean not null default true,

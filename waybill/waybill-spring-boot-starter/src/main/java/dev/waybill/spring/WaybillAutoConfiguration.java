@@ -1,8 +1,9 @@
 package dev.waybill.spring;
 
+import dev.waybill.spring.internal.monitoring.MonitoringConfiguration;
+
 import dev.waybill.spring.internal.EventObservations;
 
-import dev.waybill.spring.internal.monitoring.HealthConfiguration;
 import dev.waybill.spring.internal.relay.RelayConfiguration;
 
 import dev.waybill.EventSerializer;
@@ -32,7 +33,7 @@ import org.springframework.core.env.Environment;
 @AutoConfiguration(after = {DataSourceAutoConfiguration.class, KafkaAutoConfiguration.class})
 @ConditionalOnBooleanProperty(name = "waybill.enabled", matchIfMissing = true)
 @EnableConfigurationProperties({WaybillProperties.class, KafkaProperties.class})
-@Import({OutboxConfiguration.class, RelayConfiguration.class, InboxConfiguration.class, HealthConfiguration.class})
+@Import({OutboxConfiguration.class, RelayConfiguration.class, InboxConfiguration.class, MonitoringConfiguration.class})
 public final class WaybillAutoConfiguration {
 
     @Bean

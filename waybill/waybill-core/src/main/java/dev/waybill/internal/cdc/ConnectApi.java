@@ -86,7 +86,7 @@ public final class ConnectApi implements Connector {
         String error = (connectorState.equals("FAILED") ? connector : task).path("trace").asString("").lines()
                 .filter(line -> !line.isBlank() && !line.startsWith("\t"))
                 .reduce("", (outer, inner) -> outer.isEmpty() || inner.startsWith("Caused by: ") ? inner.replaceFirst("^Caused by: ", "") : outer);
-        return new Observation(state, Causes.oneLine(withoutSecrets(error)), settings);
+        return new Observation(state, Causes.oneLine(withoutSecrets(error)), settings, connectorState, task.path("state").asString("NONE"));
     }
 
     private String withoutSecrets(String text) {
@@ -151,5 +151,17 @@ public final class ConnectApi implements Connector {
             throw new IllegalStateException("Kafka Connect answered " + response.statusCode() + ": " + withoutSecrets(response.body()));
         }
         return Json.MAPPER.readTree(response.body());
+    }
+
+
+    /** The name of a connector that reads a database of this name. */
+    public Optional<String> nameFor(String database) {
+        try {
+            return json(call("GET", "/connectors?expand=info", QUICK)).propertyStream()
+                    .filter(connector -> connector.getValue().at("/info/config/database.dbname").asString("").equals(database))
+                    .map(Map.Entry::getKey).sorted().findFirst();
+        } catch (IllegalStateException | JacksonException unreachable) {
+            return Optional.empty();
+        }
     }
 }

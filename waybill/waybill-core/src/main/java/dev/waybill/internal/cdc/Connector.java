@@ -17,7 +17,11 @@ public interface Connector {
      * @param detail why it is unreachable or failed
      * @param settings the last ones known
      */
-    record Observation(State state, String detail, ConnectorSettings settings) {}
+    record Observation(State state, String detail, ConnectorSettings settings, String connectorState, String taskState) {
+        public Observation(State state, String detail, ConnectorSettings settings) {
+            this(state, detail, settings, state.name(), "NONE");
+        }
+    }
 
     String name();
 

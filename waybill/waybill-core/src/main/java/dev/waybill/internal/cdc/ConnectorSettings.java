@@ -70,4 +70,19 @@ public record ConnectorSettings(Map<String, String> values) {
     public String toString() {
         return "ConnectorSettings";
     }
+
+
+    /** A whole connector for one database, with the password left to the worker's environment. */
+    public static Map<String, String> forDatabase(String host, int port, String database, String source, String user, String passwordVariable) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        settings.put("database.hostname", host);
+        settings.put("database.port", Integer.toString(port));
+        settings.put("database.dbname", database);
+        settings.put("database.user", user);
+        settings.put("database.password", "${env:" + passwordVariable + "}");
+        settings.put("topic.prefix", source);
+        settings.put("slot.name", slotFor(database, ""));
+        settings.putAll(recommended());
+        return settings;
+    }
 }

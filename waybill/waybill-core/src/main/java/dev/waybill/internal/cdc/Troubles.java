@@ -1,5 +1,7 @@
 package dev.waybill.internal.cdc;
 
+import java.time.Instant;
+
 import dev.waybill.internal.Causes;
 import dev.waybill.internal.Fault;
 import java.util.Locale;
@@ -7,8 +9,17 @@ import org.jspecify.annotations.Nullable;
 import dev.waybill.internal.Trouble;
 
 /** Puts the supervisor's findings into words. */
-final class Troubles {
+public final class Troubles {
     private Troubles() {}
+
+    /** What can be told of CDC from outside, without a probe, when no supervisor runs. */
+    public static @Nullable Trouble seenFromOutside(Connector.Observation connector, Slot slot, boolean stoppedByUs) {
+        Slot.Observation seen = slot.observe(connector.settings().publication());
+        Facts facts = new Facts(
+                Instant.EPOCH, connector.state(), !connector.settings().unsafe().isEmpty(), seen.state(), false, true, seen.logicalWal(), seen.published(),
+                false, false, false, false, false, true, stoppedByUs, true);
+        return describe(facts, connector, slot, null);
+    }
 
     static @Nullable Trouble describe(Facts facts, Connector.Observation connector, Slot slot, @Nullable String probeFailure) {
         Fault fault = facts.fault();

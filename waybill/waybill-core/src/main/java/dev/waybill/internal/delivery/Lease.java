@@ -12,7 +12,7 @@ public final class Lease {
     /** SKIP LOCKED, so that an instance that froze while it renewed blocks nobody's thread. */
     private static final String TAKE = """
             update waybill.relay
-            set owner = ?, owner_name = ?, lease_until = clock_timestamp() + ? * interval '1 millisecond'
+            set owner = ?, owner_name = ?, owner_role = current_user, lease_until = clock_timestamp() + ? * interval '1 millisecond'
             where singleton in (select singleton from waybill.relay
                                 where owner = ? or lease_until < clock_timestamp() for update skip locked)
               and set_config('synchronous_commit', 'off', true) = 'off'""";

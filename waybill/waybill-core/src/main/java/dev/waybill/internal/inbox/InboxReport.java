@@ -47,7 +47,7 @@ public final class InboxReport {
                 consumer, overdue, limit);
     }
 
-    static String describe(Gap gap) {
+    public static String describe(Gap gap) {
         return "Consumer " + gap.consumer() + " lacks " + (gap.firstMissing() == gap.lastMissing() ? "event " + gap.firstMissing() : "events " + gap.firstMissing() + " to " + gap.lastMissing())
                 + " of " + Causes.oneLine(gap.aggregateType() + " " + gap.aggregateId() + " from " + gap.source()) + ".";
     }

@@ -30,7 +30,7 @@ public record Incoming(
     /** Sorts after every parked row. */
     static final long NOT_PARKED = Long.MAX_VALUE;
 
-    private static final Pattern CANONICAL_UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    
 
     /** Never throws. */
     public static Incoming of(ConsumerRecord<byte[], byte[]> record, @Nullable String typeHeader) {
@@ -107,7 +107,7 @@ public record Incoming(
 
     /** An ID that is no UUID, such as a row number, is unique only within its scope. */
     private static UUID id(String text, String scope) {
-        return CANONICAL_UUID.matcher(text).matches() ? UUID.fromString(text) : nameId(scope + "/" + text);
+        return Wire.isUuid(text) ? UUID.fromString(text) : nameId(scope + "/" + text);
     }
 
     private static String storable(String text) {

@@ -30,13 +30,25 @@ public record JdbcInboxOperations(Db db) implements InboxOperations {
 
     @Override
     public List<ParkedEvent> parked(int limit) {
+        return list("order by reason = 'waiting', id limit ?", limit);
+    }
+
+    /** Those that an operator can retry or skip; with the given IDs, unless there are none. */
+    public List<ParkedEvent> failures(List<UUID> ids, @Nullable String consumer, int limit) {
+        return list(
+                "where reason <> 'waiting' and (? or event_id = any (?)) and consumer = coalesce(?, consumer) order by id limit ?",
+                ids.isEmpty(), Sql.array("uuid", ids, id -> id), consumer, limit);
+    }
+
+    private List<ParkedEvent> list(String choice, @Nullable Object... parameters) {
         return db.call(sql -> sql.list(
-                "select * from waybill.parked_event order by reason = 'waiting', id limit ?",
+                "select consumer, event_id, aggregate_type, aggregate_id, sequence, event_type, state, attempts, error, parked_at, retry_at,"
+                        + " topic, partition, kafka_offset from waybill.parked_event " + choice,
                 row -> new ParkedEvent(
                         row.getString("consumer"), row.getObject("event_id", UUID.class), row.getString("aggregate_type"), row.getString("aggregate_id"),
                         row.getLong("sequence"), row.getString("event_type"), ParkedEvent.Reason.valueOf(row.getString("state").toUpperCase(Locale.ROOT)),
                         row.getInt("attempts"), row.getString("error"), Sql.instant(row, "parked_at"), Sql.instantOrNull(row, "retry_at"), origin(row)),
-                limit));
+                parameters));
     }
 
     @Override

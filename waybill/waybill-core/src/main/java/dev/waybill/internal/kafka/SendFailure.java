@@ -35,10 +35,14 @@ public final class SendFailure extends RuntimeException {
 
     static SendFailure of(String topic, Throwable cause) {
         SendFailure failure = new SendFailure(
-                isAny(cause, SETUP) ? Fault.KAFKA_SETUP : Fault.KAFKA_UNREACHABLE,
+                faultOf(cause),
                 "Cannot send to the topic " + topic + ": " + Causes.brief(cause));
         failure.addSuppressed(cause);
         return failure;
+    }
+
+    public static Fault faultOf(Throwable failure) {
+        return isAny(failure, SETUP) ? Fault.KAFKA_SETUP : Fault.KAFKA_UNREACHABLE;
     }
 
     /** Whether Kafka objects to the record itself. */

@@ -95,6 +95,10 @@ public record JdbcOutboxOperations(Db db, Replay replay) implements OutboxOperat
 
     @Override
     public void recover(String actor) {
+        wantRecovery(db, actor);
+    }
+
+    static void wantRecovery(Db db, String actor) {
         db.transaction(sql -> {
             sql.execute("update waybill.relay set recovery_wanted = true");
             return AuditLog.add(sql, actor, "recover", "cdc", "");

@@ -1,5 +1,7 @@
 package dev.waybill.internal.operations;
 
+import java.util.Optional;
+
 import java.util.ArrayList;
 import dev.waybill.internal.jdbc.AuditLog;
 import dev.waybill.internal.jdbc.Db;
@@ -59,9 +61,7 @@ public record Replay(Db db, KafkaClients kafka, TopicSettings topics) {
             for (long after = range.after(); after < range.last(); ) {
                 Object[] parameters = Stream.concat(condition.parameters().stream(), Stream.of(after, range.last())).toArray();
                 List<StoredEvent> page = db.call(sql -> sql.list(query, StoredEvent::read, parameters));
-                for (Sender.Refusal<StoredEvent> refusal : sender.send(page).values()) {
-                    throw new IllegalStateException("The replay stopped at event " + refusal.event().id() + ". " + refusal.error());
-                }
+                send(sender, page);
                 after = page.isEmpty() ? range.last() : page.get(page.size() - 1).position();
                 sent += page.size();
                 progress.accept(sent);
@@ -70,6 +70,14 @@ public record Replay(Db db, KafkaClients kafka, TopicSettings topics) {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("The replay was interrupted after " + sent + " events.", e);
+        }
+    }
+
+
+    static void send(Sender sender, List<StoredEvent> page) throws InterruptedException {
+        Optional<Sender.Refusal<StoredEvent>> refusal = sender.send(page).values().stream().findFirst();
+        if (refusal.isPresent()) {
+            throw new IllegalStateException("Stopped at event " + refusal.get().event().id() + ". " + refusal.get().error());
         }
     }
 }

@@ -1,3 +1,4 @@
+/** One set of operations for the CLI, the HTTP API and the console. */
 @NullMarked
 package dev.waybill.internal.operations;
 

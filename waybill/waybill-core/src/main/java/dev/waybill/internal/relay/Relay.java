@@ -1,5 +1,7 @@
 package dev.waybill.internal.relay;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.waybill.internal.Causes;
 import java.util.Collections;
 import dev.waybill.internal.cdc.Connector;
@@ -38,7 +40,7 @@ public final class Relay implements AutoCloseable {
     private final Lease lease;
     private final Sender sender;
     private final Poller poller;
-    private final OutboxRetention retention;
+    private final @Nullable OutboxRetention retention;
     private final @Nullable Supervisor supervisor;
     private final Worker leasing = new Worker("waybill-lease", this::keepLease);
     private final Worker polling = new Worker("waybill-polling", this::poll);
@@ -57,7 +59,8 @@ public final class Relay implements AutoCloseable {
         lease = new Lease(db, settings.lease(), ManagementFactory.getRuntimeMXBean().getName());
         sender = new Sender(kafka, settings.topics());
         poller = new Poller(db, lease.owner(), sender, observer);
-        retention = new OutboxRetention(db, settings.retention(), settings.archive());
+        Duration keep = settings.retention();
+        retention = keep == null ? null : new OutboxRetention(db, keep, settings.archive());
         supervisor = connector == null
                 ? null
                 : new Supervisor(db, lease.owner(), connector, () -> new Probe(db, kafka, settings.topics()), settings.probeTimeout(), settings.fallback());
@@ -104,10 +107,10 @@ public final class Relay implements AutoCloseable {
         Duration probe = supervisor == null ? null : supervisor.probeLatency();
         db.execute("""
                 update waybill.relay
-                set mode = ?, polling = ?, fault = ?, detail = ?, remedy = ?, probe_millis = ?, retention_seconds = ?
+                set mode = ?, polling = ?, fault = ?, detail = ?, remedy = ?, probe_millis = ?, retention_seconds = coalesce(?::bigint / 1000, retention_seconds)
                 where owner = ? and set_config('synchronous_commit', 'off', true) = 'off'""",
                 settings.mode(), shouldPoll(), trouble == null ? null : trouble.fault().name(), trouble == null ? null : trouble.detail(),
-                trouble == null ? null : trouble.remedy(), probe, settings.retention().toSeconds(), lease.owner());
+                trouble == null ? null : trouble.remedy(), probe, settings.retention(), lease.owner());
     }
 
     private Duration poll() throws InterruptedException {
@@ -150,8 +153,9 @@ public final class Relay implements AutoCloseable {
     }
 
     private Duration clean() {
-        boolean more = lease.isHeld() && retention.removeSome();
-        return more ? Duration.ofMillis(10) : Collections.min(List.of(Duration.ofMinutes(1), settings.retention()));
+        Duration round = Duration.ofMinutes(1);
+        boolean more = retention != null && lease.isHeld() && retention.removeSome();
+        return more ? Duration.ofMillis(10) : Collections.min(List.of(round, requireNonNullElse(settings.retention(), round)));
     }
 
     @Override

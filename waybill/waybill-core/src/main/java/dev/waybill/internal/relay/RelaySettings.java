@@ -1,9 +1,15 @@
 package dev.waybill.internal.relay;
 
+import org.jspecify.annotations.Nullable;
+
 import java.time.Duration;
 import dev.waybill.internal.kafka.TopicSettings;
 
-/** See the {@code waybill.relay} settings, which hold the defaults. */
+/**
+ * See the {@code waybill.relay} settings, which hold the defaults.
+ *
+ * @param retention null to remove nothing
+ */
 public record RelaySettings(
         String mode, boolean fallback, Duration lease, Duration pollInterval, Duration probeTimeout,
-        Duration retention, boolean archive, TopicSettings topics) {}
+        @Nullable Duration retention, boolean archive, TopicSettings topics) {}

@@ -1,5 +1,9 @@
 package dev.waybill.internal.schema;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.function.UnaryOperator;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -89,12 +93,7 @@ public final class Migrations {
     public static String script(int installed) {
         StringBuilder script = new StringBuilder(installed == 0 ? HISTORY : "");
         for (int version = installed + 1; version <= latest(); version++) {
-            try (InputStream file =
-                    Migrations.class.getResourceAsStream("/dev/waybill/schema/" + FILES.get(version - 1))) {
-                script.append('\n').append(new String(requireNonNull(file).readAllBytes(), UTF_8));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            script.append('\n').append(resource(FILES.get(version - 1)));
             script.append("\ninsert into waybill.migration (version) values (")
                     .append(version)
                     .append(");\n");
@@ -113,6 +112,22 @@ public final class Migrations {
             throw new SetupException(
                     "The database role is named waybill, so Waybill's schema would become the default for the application's own tables.",
                     "Run: alter role waybill set search_path = public");
+        }
+    }
+
+
+    /** The grants for roles that do not own the schema. */
+    public static String grants(String application, String connector) {
+        UnaryOperator<String> quoted = role -> '"' + role.replace("\"", "\"\"") + '"';
+        return Pattern.compile(":(application|connector)").matcher(resource("grants.sql"))
+                .replaceAll(found -> Matcher.quoteReplacement(quoted.apply(found.group(1).equals("application") ? application : connector)));
+    }
+
+    private static String resource(String name) {
+        try (InputStream file = Migrations.class.getResourceAsStream("/dev/waybill/schema/" + name)) {
+            return new String(requireNonNull(file).readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.waybill.internal.wire;
 
+import java.util.UUID;
+
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -30,6 +32,8 @@ public final class Wire {
 
     private static final Pattern TOPIC = Pattern.compile("[A-Za-z0-9._-]{1,249}");
 
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
     private Wire() {}
 
     public static String defaultTopic(String aggregateType) {
@@ -58,5 +62,11 @@ public final class Wire {
     /** Whether the text can be an aggregate ID, an event name or a content type. */
     public static boolean isName(String text) {
         return !text.isEmpty() && text.codePointCount(0, text.length()) <= MAX_NAME_LENGTH && isStorable(text);
+    }
+
+
+    /** {@link UUID#fromString} alone would also take "1-2-3-4-5". */
+    public static boolean isUuid(String text) {
+        return UUID_TEXT.matcher(text).matches();
     }
 }

@@ -32,7 +32,8 @@ public record WaybillProperties(
         @DefaultValue Connect connect,
         @DefaultValue Embedded embedded,
         @DefaultValue Outbox outbox,
-        @DefaultValue Inbox inbox) {
+        @DefaultValue Inbox inbox,
+        @DefaultValue Monitoring monitoring) {
 
     public enum Start {
         BEGINNING,
@@ -209,4 +210,16 @@ public record WaybillProperties(
     }
 
     public record OneConsumer(@Nullable Integer concurrency, @Nullable Start start, @Nullable String typeHeader) {}
+
+
+    /**
+     * Health, metrics and the console.
+     *
+     * @param interval Rest between looks at the database, Connect and Kafka. Health and metrics report the last look.
+     */
+    public record Monitoring(@DefaultValue("2s") Duration interval) {
+        public Monitoring {
+            atLeast("monitoring.interval", interval, Duration.ofMillis(100));
+        }
+    }
 }

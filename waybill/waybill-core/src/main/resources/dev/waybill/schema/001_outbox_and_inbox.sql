@@ -34,7 +34,7 @@ begin
     end if;
     return (select case when count(*) <= 64
                          and count(*) filter (where jsonb_typeof(value) <> 'string'
-                                                 or key = ''
+                                                 or length(key) not between 1 and 255
                                                  or lower(key collate "C") ~ '^(id$|content-type$|ce_)') = 0
                         then coalesce(sum(octet_length(convert_to(key || (value #>> '{}'), 'UTF8'))), 0) end
             from jsonb_each(headers));
@@ -151,7 +151,7 @@ declare
         when (payload_version > 0) is not true then 'payload_version must be 1 or more'
         when payload is null then 'payload must not be null'
         when header_bytes is null
-            then 'headers must be a JSON object of at most 64 strings, none named "id", "content-type" or "ce_..."'
+            then 'headers must be a JSON object of at most 64 strings, with names of 1 to 255 characters and none named "id", "content-type" or "ce_..."'
         when bytes > 1000000
             then format('payload, aggregate_id and headers have %s bytes together; the limit is 1000000', bytes)
         end;

@@ -45,6 +45,7 @@ create table waybill.checkpoint (
 insert into waybill.checkpoint default values;
 
 -- An aggregate whose events wait from next_sequence on. With a last_error, Kafka has refused that event.
+-- With a topic_error, its topic is missing or closed to us. With neither, it is about to be sent.
 create table waybill.hold (
     source         text collate "C",
     aggregate_type text collate "C",
@@ -52,6 +53,7 @@ create table waybill.hold (
     next_sequence  bigint not null,
     attempts       integer not null default 0,
     last_error     text,
+    topic_error    text,
     failed_at      timestamptz,
     retry_at       timestamptz not null default now(),
     retry_wanted   boolean not null default false,

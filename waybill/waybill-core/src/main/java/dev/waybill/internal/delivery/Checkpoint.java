@@ -107,7 +107,10 @@ public final class Checkpoint {
      * CDC has skipped so far belongs to an older transaction, even if that one is not yet visible.
      */
     public void raiseBarrier(@Nullable String stream) {
-        db.execute("update waybill.checkpoint c set stream = ?, barrier = pg_current_xact_id() where" + OURS, stream, owner);
+        db.execute("""
+                update waybill.checkpoint set stream = ?, barrier = pg_current_xact_id()
+                where system_id = waybill.system_id() and (select owner from waybill.relay) = ?
+                  and set_config('synchronous_commit', 'off', true) = 'off'""", stream, owner);
     }
 
     /**

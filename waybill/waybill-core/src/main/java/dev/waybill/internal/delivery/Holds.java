@@ -52,21 +52,27 @@ public final class Holds {
             left join waybill.amendment a on a.event_id = o.id
             where\s""" + KEYS + " order by o.position");
 
-    /** Waits 1 s after the first refusal, then twice as long each time up to a minute, less up to half as jitter. */
+    /**
+     * A refused event waits 1 s, then twice as long each time up to a minute, less up to half as jitter. One whose
+     * topic is closed to us waits 2 s, so that it flows soon after the topic is mended.
+     */
     private static final String SAVE = """
             with fence as (
                 update waybill.checkpoint set token = gen_random_uuid()
                 where token = ? and set_config('synchronous_commit', 'off', true) = 'off' returning token
             ), saved as (
-                insert into waybill.hold as h (source, aggregate_type, aggregate_id, next_sequence, last_error, attempts, failed_at, retry_at)
-                select source, type, id, sequence, error, (error is not null)::int, case when error is not null then now() end,
-                       now() + (error is not null)::int * interval '1 second'
-                from fence, unnest(?::text[], ?::text[], ?::text[], ?::bigint[], ?::text[]) as next (source, type, id, sequence, error)
+                insert into waybill.hold as h (source, aggregate_type, aggregate_id, next_sequence, last_error, topic_error,
+                                               attempts, failed_at, retry_at)
+                select source, type, id, sequence, error, topic_error, (error is not null)::int, case when error is not null then now() end,
+                       now() + ((error is not null)::int + 2 * (topic_error is not null)::int) * interval '1 second'
+                from fence, unnest(?::text[], ?::text[], ?::text[], ?::bigint[], ?::text[], ?::text[])
+                    as next (source, type, id, sequence, error, topic_error)
                 on conflict (aggregate_id, aggregate_type, source) do update
-                set next_sequence = excluded.next_sequence, last_error = excluded.last_error,
+                set next_sequence = excluded.next_sequence, last_error = excluded.last_error, topic_error = excluded.topic_error,
                     attempts = excluded.attempts + case when h.next_sequence = excluded.next_sequence then h.attempts else 0 end,
-                    failed_at = case when h.next_sequence = excluded.next_sequence then coalesce(h.failed_at, now()) else excluded.failed_at end,
-                    retry_at = case when h.next_sequence = excluded.next_sequence
+                    failed_at = case when h.next_sequence = excluded.next_sequence then coalesce(h.failed_at, excluded.failed_at)
+                                     else excluded.failed_at end,
+                    retry_at = case when h.next_sequence = excluded.next_sequence and excluded.last_error is not null
                                     then now() + least(2 ^ least(h.attempts, 6), 60) * (1 - random() / 2) * interval '1 second'
                                     else excluded.retry_at end)
             select token from fence""";
@@ -84,7 +90,11 @@ public final class Holds {
     /** Holds whose time has come, and the first page of the events behind them. */
     public record Due(UUID token, List<AggregateKey> aggregates, List<StoredEvent> events) {}
 
-    private record Next(AggregateKey aggregate, long sequence, @Nullable String error) {}
+    private record Next(AggregateKey aggregate, long sequence, @Nullable Refusal<StoredEvent> refusal) {
+        @Nullable String error(boolean blameless) {
+            return refusal != null && refusal.blameless() == blameless ? refusal.error() : null;
+        }
+    }
 
     public Holds(Db db, UUID owner) {
         this.db = db;
@@ -106,7 +116,10 @@ public final class Holds {
 
     /** Holds the aggregates of refused events. Returns the checkpoint's new token; empty if the given one was stale. */
     public Optional<UUID> place(UUID token, Map<AggregateKey, Refusal<StoredEvent>> refusals) {
-        refusals.values().forEach(refusal -> log.error("Event {} has failed, and holds back its aggregate. {}", refusal.event().id(), refusal.error()));
+        refusals.values().stream()
+                .map(refusal -> (refusal.blameless() ? "Events wait for their topic. " : "Event " + refusal.event().id() + " has failed, and holds back its aggregate. ") + refusal.error())
+                .distinct()
+                .forEach(log::error);
         return save(token, List.of(), refusals);
     }
 
@@ -120,13 +133,13 @@ public final class Holds {
     private Optional<UUID> save(UUID token, List<StoredEvent> sent, Map<AggregateKey, Refusal<StoredEvent>> refusals) {
         Map<AggregateKey, Next> byAggregate = new HashMap<>();
         sent.forEach(event -> byAggregate.put(event.aggregate(), new Next(event.aggregate(), event.sequence() + 1, null)));
-        refusals.forEach((aggregate, refusal) -> byAggregate.put(aggregate, new Next(aggregate, refusal.event().sequence(), refusal.error())));
+        refusals.forEach((aggregate, refusal) -> byAggregate.put(aggregate, new Next(aggregate, refusal.event().sequence(), refusal)));
         Collection<Next> all = byAggregate.values();
         return db.call(sql -> sql.first(SAVE, row -> row.getObject(1, UUID.class), token,
                 Sql.array("text", all, next -> next.aggregate().source()),
                 Sql.array("text", all, next -> next.aggregate().type()),
                 Sql.array("text", all, next -> next.aggregate().id()),
                 Sql.array("int8", all, Next::sequence),
-                Sql.array("text", all, Next::error)));
+                Sql.array("text", all, next -> next.error(false)), Sql.array("text", all, next -> next.error(true))));
     }
 }

@@ -32,6 +32,7 @@ final class Attempt {
 
     private final Calls calls = new Calls();
     private final List<Long> unparked = new ArrayList<>();
+    private final List<Long> stillWaiting = new ArrayList<>();
     private final Map<AggregateKey, Sequencer> moved = new HashMap<>();
 
     final List<Parking> parkings = new ArrayList<>();
@@ -90,6 +91,7 @@ final class Attempt {
 
         inbox.save(moved);
         parked.remove(unparked);
+        parked.putOff(stillWaiting, null);
         parked.park(parkings);
         released = parked.release(aggregates.entrySet().stream().filter(each -> each.getValue().hasParked()).map(Map.Entry::getKey).toList());
     }
@@ -119,6 +121,8 @@ final class Attempt {
             case WAIT -> {
                 if (turn == null) {
                     parkings.add(new Parking(event, Obstacle.WAITING, 0, null));
+                } else if (turn.reason() == Reason.WAITING) {
+                    stillWaiting.add(event.parkedId());
                 }
             }
             case NEXT -> apply(event, sequencer, turn);

@@ -121,14 +121,24 @@ public final class Inbox {
                 observer.rolledBack(consumer);
                 Throwable failure = requireNonNullElse(attempt.thrown, e);
                 boolean hopeless = isHopeless(attempt.failedCall, failure);
-                if (!attempt.reachedHandlers || (!hopeless && Blame.isInfrastructure(failure))) {
+                boolean blameless = !hopeless && Blame.isInfrastructure(failure);
+                if (!attempt.reachedHandlers || (blameless && part.size() == 1 && !part.get(0).isParked())) {
                     throw e;
                 }
                 if (part.size() > 1) {
-                    List<List<Incoming>> smaller = split(part, attempt.failedCall);
+                    // A timeout or a lack of memory can come from the very size of a batch, so that is halved too.
+                    List<List<Incoming>> smaller = blameless
+                            ? List.of(part.subList(0, part.size() / 2), part.subList(part.size() / 2, part.size()))
+                            : split(part, attempt.failedCall);
                     for (int i = smaller.size() - 1; i >= 0; i--) {
                         parts.addFirst(smaller.get(i));
                     }
+                    continue;
+                }
+                if (blameless) {
+                    // It costs no attempt, and must not hold up the other parked events.
+                    log.warn("Consumer {} puts off parked event {}: {}", consumer, part.get(0).id(), Causes.brief(failure));
+                    db.call(sql -> new ParkedTable(sql, consumer).putOff(List.of(part.get(0).parkedId()), settings.backoff().after(3)));
                     continue;
                 }
                 log.warn("Consumer {} failed on event {}", consumer, part.get(0).id(), failure);

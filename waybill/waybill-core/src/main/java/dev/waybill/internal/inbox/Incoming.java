@@ -32,6 +32,11 @@ public record Incoming(
 
     
 
+    /** What PostgreSQL reads from an instant's text. */
+    private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
+
+    private static final Instant LATEST = Instant.parse("9999-12-31T00:00:00Z");
+
     /** Never throws. */
     public static Incoming of(ConsumerRecord<byte[], byte[]> record, @Nullable String typeHeader) {
         Map<String, String> read = new LinkedHashMap<>();
@@ -52,7 +57,7 @@ public record Incoming(
 
     private static Incoming sequenced(ConsumerRecord<byte[], byte[]> record, Map<String, String> headers) {
         AggregateKey aggregate = new AggregateKey(
-                storable(required(headers, Wire.SOURCE)), storable(headers.getOrDefault(Wire.AGGREGATE_TYPE, record.topic())), storable(required(headers, Wire.SUBJECT)));
+                brief(required(headers, Wire.SOURCE)), brief(headers.getOrDefault(Wire.AGGREGATE_TYPE, record.topic())), storable(required(headers, Wire.SUBJECT)));
         int version = headers.containsKey(Wire.PAYLOAD_VERSION) ? (int) number(headers, Wire.PAYLOAD_VERSION, Integer.MAX_VALUE) : 1;
         return new Incoming(
                 record, id(required(headers, Wire.ID), aggregate.source()), aggregate, number(headers, Wire.SEQUENCE, Long.MAX_VALUE - 1),
@@ -95,9 +100,9 @@ public record Incoming(
     private static Instant time(Map<String, String> headers) {
         String text = required(headers, Wire.TIME).strip();
         try {
-            // A signed year would be outside of what PostgreSQL stores.
-            if (!text.startsWith("+") && !text.startsWith("-") && !text.startsWith("0000")) {
-                return Instant.parse(text).truncatedTo(ChronoUnit.MICROS);
+            Instant time = Instant.parse(text);
+            if (time.isAfter(EARLIEST) && time.isBefore(LATEST)) {
+                return time.truncatedTo(ChronoUnit.MICROS);
             }
         } catch (DateTimeParseException e) {
             // Reported below.
@@ -112,6 +117,11 @@ public record Incoming(
 
     private static String storable(String text) {
         return Wire.isName(text) ? text : nameId(text).toString();
+    }
+
+    /** Source, type and ID must fit one index entry together. */
+    private static String brief(String text) {
+        return text.getBytes(UTF_8).length <= Wire.MAX_NAME_LENGTH ? storable(text) : nameId(text).toString();
     }
 
     private static UUID nameId(String name) {

@@ -123,6 +123,13 @@ record ParkedTable(Sql sql, String consumer) {
                 Sql.array("text", all, each -> encode(each.event().record().headers())));
     }
 
+    /** Gives rows that are due a later time, or none. */
+    int putOff(List<Long> ids, @Nullable Duration delay) {
+        return ids.isEmpty() ? 0 : sql.execute(
+                "update waybill.parked set retry_at = clock_timestamp() + ?::bigint * interval '1 millisecond' where id = any (?) and retry_at is not null",
+                delay, Sql.array("int8", ids, id -> id));
+    }
+
     void remove(List<Long> ids) {
         if (!ids.isEmpty()) {
             sql.execute("delete from waybill.parked where id = any (?)", Sql.array("int8", ids, id -> id));
@@ -134,8 +141,8 @@ record ParkedTable(Sql sql, String consumer) {
         return keys.isEmpty() ? 0 : sql.execute("""
                 update waybill.parked set retry_at = now() where id = any (array(
                     select head.id from %2$s
-                    cross join lateral (select id, reason, sequence from waybill.parked p where %1$s order by sequence, id limit 1) head
-                    where head.reason = 'waiting'
+                    cross join lateral (select id, reason, sequence, retry_at from waybill.parked p where %1$s order by sequence, id limit 1) head
+                    where head.reason = 'waiting' and head.retry_at is null
                       and head.sequence <= 1 + coalesce((select last_sequence from waybill.inbox_sequence p where %1$s), 0)))"""
                 .formatted(SAME_AGGREGATE, AGGREGATES),
                 consumer, Sql.array("text", keys, AggregateKey::source), Sql.array("text", keys, AggregateKey::type), Sql.array("text", keys, AggregateKey::id));
@@ -150,7 +157,8 @@ record ParkedTable(Sql sql, String consumer) {
                       and ((reason = 'too_new' and exists (select from unnest(?::text[], ?::integer[]) as h (type, version)
                                                            where h.type = event_type and h.version >= payload_version))
                            or (? and reason = 'waiting' and sequence > 0
-                               and (select last_sequence from waybill.inbox_sequence p where %s) = 0))
+                               and id = (select id from waybill.parked p where %1$s order by sequence, id limit 1)
+                               and (select last_sequence from waybill.inbox_sequence p where %1$s) = 0))
                     for update skip locked))""".formatted(SAME_AGGREGATE),
                 consumer, Sql.array("text", handlers, handler -> handler.event().name()), Sql.array("int4", handlers, handler -> handler.event().version()), startAtFirstSeen);
     }

@@ -46,7 +46,7 @@ final class Sequencer {
 
     /** Takes the event as the aggregate's first, if nothing of the aggregate came before it. */
     void startAt(Incoming event) {
-        if (last == 0 && event.sequence() > 1 && (!hasParked || event.isParked())) {
+        if (last == 0 && obstacle == null && event.sequence() > 1 && (!hasParked || event.isParked())) {
             first = event.sequence();
             last = first - 1;
         }

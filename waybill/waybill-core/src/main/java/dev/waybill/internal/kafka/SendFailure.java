@@ -26,16 +26,26 @@ public final class SendFailure extends RuntimeException {
             AuthenticationException.class, AuthorizationException.class, InvalidTopicException.class,
             UnknownTopicOrPartitionException.class, InvalidConfigurationException.class, ConfigException.class);
 
-    private final Fault fault;
+    private static final List<Class<?>> OF_ONE_TOPIC = List.of(
+            org.apache.kafka.common.errors.TopicAuthorizationException.class, InvalidTopicException.class, UnknownTopicOrPartitionException.class);
 
-    SendFailure(Fault fault, String message) {
+    private final Fault fault;
+    private final boolean oneTopic;
+
+    SendFailure(Fault fault, boolean oneTopic, String message) {
         super(message);
         this.fault = fault;
+        this.oneTopic = oneTopic;
+    }
+
+    /** Whether other topics may still work. */
+    boolean concernsOneTopic() {
+        return oneTopic;
     }
 
     static SendFailure of(String topic, Throwable cause) {
         SendFailure failure = new SendFailure(
-                faultOf(cause),
+                faultOf(cause), isAny(cause, OF_ONE_TOPIC),
                 "Cannot send to the topic " + topic + ": " + Causes.brief(cause));
         failure.addSuppressed(cause);
         return failure;

@@ -1,5 +1,7 @@
 package dev.waybill.internal.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.internal.wire.AggregateKey;
 import java.util.ArrayList;
 import dev.waybill.internal.Causes;
@@ -33,10 +35,14 @@ public final class Sender implements AutoCloseable {
     private final Topics topics;
     private @Nullable Producer<byte[], byte[]> producer;
 
-    /** The first event of an aggregate that Kafka did not take. Later ones of that aggregate count as not sent. */
-    public record Refusal<E>(E event, String error) {}
+    /**
+     * The first event of an aggregate that Kafka did not take. Later ones of that aggregate count as not sent.
+     *
+     * @param blameless its topic is missing or closed to us, and would take no event
+     */
+    public record Refusal<E>(E event, String error, boolean blameless) {}
 
-    private record InFlight<E>(E event, String topic, Future<RecordMetadata> result) {}
+    private record InFlight(int index, String topic, Future<RecordMetadata> result) {}
 
     public Sender(Supplier<Producer<byte[], byte[]>> producers, Topics topics) {
         this.producers = producers;
@@ -53,12 +59,12 @@ public final class Sender implements AutoCloseable {
 
     /** @throws SendFailure when it is unknown which of the events have arrived */
     public <E, K> Map<K, Refusal<E>> send(List<E> events, Function<E, ProducerRecord<byte[], byte[]>> toRecord, Function<E, K> aggregate) throws InterruptedException {
-        Page<E, K> page = new Page<>(toRecord, aggregate);
+        Page<E, K> page = new Page<>(events, toRecord, aggregate);
         boolean finished = false;
         try {
             topics.forgetOldLimits();
-            for (E event : events) {
-                page.add(event);
+            for (int index = 0; index < events.size(); index++) {
+                page.add(index, false);
             }
             page.settle();
             finished = true;
@@ -72,69 +78,88 @@ public final class Sender implements AutoCloseable {
     }
 
     private final class Page<E, K> {
+        private final List<E> events;
         private final Function<E, ProducerRecord<byte[], byte[]>> toRecord;
         private final Function<E, K> aggregate;
-        private final List<InFlight<E>> inFlight = new ArrayList<>();
+        private final List<InFlight> inFlight = new ArrayList<>();
         private final Map<K, Refusal<E>> refusals = new HashMap<>();
+        private final Map<K, Integer> refusedAt = new HashMap<>();
+        private final Map<String, String> closedTopics = new HashMap<>();
 
-        Page(Function<E, ProducerRecord<byte[], byte[]>> toRecord, Function<E, K> aggregate) {
+        Page(List<E> events, Function<E, ProducerRecord<byte[], byte[]>> toRecord, Function<E, K> aggregate) {
+            this.events = events;
             this.toRecord = toRecord;
             this.aggregate = aggregate;
         }
 
-        void add(E event) throws InterruptedException {
-            if (isBehindRefusal(event)) {
+        void add(int index, boolean alone) throws InterruptedException {
+            if (isBehindRefusal(index)) {
                 return;
             }
-            ProducerRecord<byte[], byte[]> record = toRecord.apply(event);
-            if (size(record) <= topics.ensure(record.topic())) {
-                inFlight.add(start(event, record));
-            } else {
-                // It may still fit when compressed, so Kafka decides. Nothing may overtake it meanwhile.
-                settle();
-                sendAlone(event);
+            ProducerRecord<byte[], byte[]> record = toRecord.apply(events.get(index));
+            try {
+                if (closedTopics.containsKey(record.topic())) {
+                    refuse(index, requireNonNull(closedTopics.get(record.topic())), true);
+                } else if (alone) {
+                    sendAlone(index, record);
+                } else if (size(record) <= topics.ensure(record.topic())) {
+                    inFlight.add(start(index, record));
+                } else {
+                    // It may still fit when compressed, so Kafka decides. Nothing may overtake it meanwhile.
+                    settle();
+                    add(index, true);
+                }
+            } catch (SendFailure e) {
+                if (!e.concernsOneTopic()) {
+                    throw e;
+                }
+                closedTopics.put(record.topic(), e.trouble().detail());
+                refuse(index, e.trouble().detail(), true);
             }
         }
 
         void settle() throws InterruptedException {
-            List<E> failed = new ArrayList<>();
-            for (InFlight<E> sent : inFlight) {
+            List<Integer> failed = new ArrayList<>();
+            for (InFlight sent : inFlight) {
                 if (awaitFailure(sent) != null) {
-                    failed.add(sent.event());
+                    failed.add(sent.index());
                 }
             }
             inFlight.clear();
             // One bad record fails its whole batch, so a record is blamed only for what happens to it alone.
-            for (E event : failed) {
-                sendAlone(event);
+            for (int index : failed) {
+                add(index, true);
             }
         }
 
-        private void sendAlone(E event) throws InterruptedException {
-            if (isBehindRefusal(event)) {
-                return;
-            }
-            InFlight<E> sent = start(event, toRecord.apply(event));
-            Throwable failure = awaitFailure(sent);
+        private void sendAlone(int index, ProducerRecord<byte[], byte[]> record) throws InterruptedException {
+            Throwable failure = awaitFailure(start(index, record));
             if (failure != null && !SendFailure.isRefusal(failure)) {
-                throw SendFailure.of(sent.topic(), failure);
+                throw SendFailure.of(record.topic(), failure);
             } else if (failure != null) {
-                refusals.put(aggregate.apply(event), new Refusal<>(event, "The topic " + sent.topic() + " refuses it: " + Causes.brief(failure)));
+                refuse(index, "The topic " + record.topic() + " refuses it: " + Causes.brief(failure), false);
             }
         }
 
-        private boolean isBehindRefusal(E event) {
-            return !refusals.isEmpty() && refusals.containsKey(aggregate.apply(event));
+        /** It may replace the refusal of a later event, which was known sooner. */
+        private void refuse(int index, String error, boolean blameless) {
+            K key = aggregate.apply(events.get(index));
+            refusedAt.put(key, index);
+            refusals.put(key, new Refusal<>(events.get(index), error, blameless));
+        }
+
+        private boolean isBehindRefusal(int index) {
+            return !refusedAt.isEmpty() && refusedAt.getOrDefault(aggregate.apply(events.get(index)), index) < index;
         }
     }
 
-    private <E> InFlight<E> start(E event, ProducerRecord<byte[], byte[]> record) throws InterruptedException {
-        InFlight<E> sent;
+    private InFlight start(int index, ProducerRecord<byte[], byte[]> record) throws InterruptedException {
+        InFlight sent;
         try {
             if (producer == null) {
                 producer = producers.get();
             }
-            sent = new InFlight<>(event, record.topic(), producer.send(record));
+            sent = new InFlight(index, record.topic(), producer.send(record));
         } catch (KafkaException e) {
             throw SendFailure.of(record.topic(), e);
         }
@@ -146,14 +171,14 @@ public final class Sender implements AutoCloseable {
         return sent;
     }
 
-    private static @Nullable Throwable awaitFailure(InFlight<?> sent) throws InterruptedException {
+    private static @Nullable Throwable awaitFailure(InFlight sent) throws InterruptedException {
         try {
             sent.result().get(PATIENCE_SECONDS, TimeUnit.SECONDS);
             return null;
         } catch (ExecutionException e) {
             return e;
         } catch (TimeoutException e) {
-            throw new SendFailure(Fault.KAFKA_UNREACHABLE, "Kafka has not acknowledged a record of the topic " + sent.topic() + " for " + PATIENCE_SECONDS + " s.");
+            throw new SendFailure(Fault.KAFKA_UNREACHABLE, false, "Kafka has not acknowledged a record of the topic " + sent.topic() + " for " + PATIENCE_SECONDS + " s.");
         }
     }
 

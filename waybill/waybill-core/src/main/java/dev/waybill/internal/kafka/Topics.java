@@ -84,14 +84,14 @@ public final class Topics implements AutoCloseable {
 
     private void create(String topic) throws InterruptedException {
         if (!settings.create()) {
-            throw new SendFailure(Fault.KAFKA_SETUP, "The topic " + topic + " does not exist, and waybill.topics.create is false.");
+            throw new SendFailure(Fault.KAFKA_SETUP, true, "The topic " + topic + " does not exist, and waybill.topics.create is false.");
         }
         try {
             admin().createTopics(List.of(settings.newTopic(topic))).all().get();
             log.info("Created the topic {}", topic);
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof TopicExistsException)) {
-                throw new SendFailure(Fault.KAFKA_SETUP, "The topic " + topic + " does not exist, and cannot be created: " + Causes.brief(e));
+                throw new SendFailure(Fault.KAFKA_SETUP, true, "The topic " + topic + " does not exist, and cannot be created: " + Causes.brief(e));
             }
         }
     }

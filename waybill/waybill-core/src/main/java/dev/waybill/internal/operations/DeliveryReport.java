@@ -1,5 +1,7 @@
 package dev.waybill.internal.operations;
 
+import java.util.Optional;
+
 import java.util.ArrayList;
 import dev.waybill.operations.DeliveryStatus;
 import java.time.Duration;
@@ -33,17 +35,18 @@ public final class DeliveryReport {
                    coalesce(extract(epoch from clock_timestamp() - least(held.oldest,
                        (select created_at from waybill.outbox where position = (select min(position) from unpassed)))) * 1000, 0)::bigint,
                    (select count(*) from waybill.hold where last_error is not null),
-                   (select last_error from waybill.hold where last_error is not null order by failed_at limit 1)
+                   (select last_error from waybill.hold where last_error is not null order by failed_at limit 1),
+                   (select topic_error from waybill.hold where topic_error is not null limit 1)
             from held""";
 
-    private record Backlog(long events, Duration oldest, long failed, @Nullable String firstError) {}
+    private record Backlog(long events, Duration oldest, long failed, @Nullable String firstError, @Nullable String topicError) {}
 
     private DeliveryReport() {}
 
     
 
     public static DeliveryStatus read(Sql sql) {
-        Backlog backlog = sql.one(BACKLOG, row -> new Backlog(row.getLong(1), Duration.ofMillis(Math.max(0, row.getLong(2))), row.getLong(3), row.getString(4)), EXACT, EXACT, EXACT);
+        Backlog backlog = sql.one(BACKLOG, row -> new Backlog(row.getLong(1), Duration.ofMillis(Math.max(0, row.getLong(2))), row.getLong(3), row.getString(4), row.getString(5)), EXACT, EXACT, EXACT);
         List<String> abandoned = abandonedSlots(sql);
         return sql.one("select *, lease_until > clock_timestamp() as leased from waybill.relay", row -> {
             boolean leased = row.getBoolean("leased");
@@ -56,6 +59,7 @@ public final class DeliveryReport {
                 Fault known = Stream.of(Fault.values()).filter(each -> each.name().equals(fault)).findFirst().orElse(Fault.RELAY_FAILING);
                 problems.add(new Trouble(known, row.getString("detail"), row.getString("remedy")).toProblem(false));
             }
+            Optional.ofNullable(backlog.topicError()).ifPresent(error -> problems.add(0, Fault.KAFKA_SETUP.because(error).toProblem(false)));
             if (backlog.failed() > 0) {
                 problems.add(Fault.EVENTS_FAILED.because("Failed events: " + backlog.failed() + ". " + backlog.firstError()).toProblem(false));
             }

@@ -61,9 +61,9 @@ public record NewEvent(
         for (Map.Entry<String, String> header : headers.entrySet()) {
             String name = header.getKey();
             String value = header.getValue();
-            if (name == null || name.isEmpty() || !Wire.isStorable(name) || value == null || !Wire.isStorable(value)) {
+            if (name == null || !Wire.isName(name) || value == null || !Wire.isStorable(value)) {
                 throw new IllegalArgumentException("The header '" + Causes.oneLine(String.valueOf(name))
-                        + "' needs a name and a value, with no NUL and no unpaired surrogate.");
+                        + "' needs a name of 1 to 255 characters and a value, with no NUL and no unpaired surrogate.");
             }
             if (Wire.isReserved(name)) {
                 throw new IllegalArgumentException("The header '" + Causes.oneLine(name)

@@ -1,5 +1,7 @@
 package dev.waybill.internal.inbox;
 
+import java.util.Random;
+
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -98,8 +100,9 @@ class ParkingTest {
         rig.failOn("E1", new IllegalStateException("nul \0 half \uD800" + "x".repeat(5_000_000)));
         rig.deliver(
                 noId, noId, rig.event("A1", "ce_id", null), rig.event("B1", (byte[]) null), rig.event("C1", new byte[] {0, -1, -2}),
-                rig.event("D1", "null".getBytes(UTF_8)), "E1", rig.event("F1", "ce_sequence", "one"), rig.event("G1", "ce_time", "+999999-01-01T00:00:00Z"),
-                rig.event("H1", "ce_subject", "\0".repeat(10_000), "nul\0name", "\0"));
+                rig.event("D1", "null".getBytes(UTF_8)), "E1", rig.event("F1", "ce_sequence", "one"), rig.event("G1", "ce_time", "9999-12-31T23:59:59-01:00"),
+                rig.event("H1", "ce_subject", "\0".repeat(10_000), "nul\0name", "\0"),
+                rig.event("I1", "ce_type", "Other", "ce_subject", wide(1), "ce_source", wide(2), "ce_aggregatetype", wide(3)));
 
         assertThat(rig.reasons()).containsExactlyInAnyOrder(
                 "A0 UNREADABLE", "A0 UNREADABLE", "B1 UNREADABLE", "C1 UNREADABLE", "D1 UNREADABLE", "E1 FAILED", "F0 UNREADABLE", "G0 UNREADABLE");
@@ -119,14 +122,20 @@ class ParkingTest {
     void batchesThatDeadlockAreRetriedAndBlameNoEvent() throws Exception {
         InboxRig.db.execute("create table stock as select n from generate_series(1, 2) n");
         CountDownLatch bothLocked = new CountDownLatch(2);
+        List<String> failures = new CopyOnWriteArrayList<>();
         rig.trap = event -> {
-            rig.transaction.get().execute("select from stock where n = ? for update", event.equals("A1") || event.equals("B2") ? 1 : 2);
+            try {
+                rig.transaction.get().execute("select from stock where n = ? for update", event.equals("A1") || event.equals("B2") ? 1 : 2);
+            } catch (SqlFailure e) {
+                failures.add(e.getMessage());
+                throw e;
+            }
             bothLocked.countDown();
             await().until(() -> bothLocked.getCount() == 0);
         };
-        List<Throwable> failures = new CopyOnWriteArrayList<>();
+        
         Function<String, CompletableFuture<Void>> batch = key -> CompletableFuture.runAsync(
-                () -> await().ignoreExceptionsMatching(failures::add).untilAsserted(() -> rig.deliver(key + 1, key + 2)), work -> new Thread(work).start());
+                () -> rig.deliver(key + 1, key + 2), work -> new Thread(work).start());
         CompletableFuture.allOf(batch.apply("A"), batch.apply("B")).get();
 
         assertThat(failures).singleElement().asString().contains("deadlock");
@@ -169,5 +178,38 @@ class ParkingTest {
             assertThat(inbox.accept(List.of(rig.event("C1")))).isTrue();
             await().untilAsserted(() -> assertThat(rig.effects()).containsExactlyInAnyOrder("A2", "A3", "C1"));
         }
+    }
+
+
+    /** 255 characters of four bytes each, which do not compress. */
+    private static String wide(int seed) {
+        return new String(new Random(seed).ints(255, 0x20000, 0x2A000).toArray(), 0, 255);
+    }
+
+    @Test
+    void aParkedEventWhoseNetworkIsDownCostsNoAttemptAndHoldsUpNoOther() {
+        rig.retryDelay = Duration.ofHours(1);
+        rig.failOn("A1", new IllegalStateException());
+        rig.deliver("A1", "B2");
+        rig.failOn("A1", new UncheckedIOException(new SocketException("reset")));
+        rig.operations.retry(rig.consumer, id("A1"), "ann");
+        rig.deliver("B1");
+
+        assertThat(rig.effects()).containsExactly("B1", "B2");
+        assertThat(rig.parked()).singleElement().matches(parked -> parked.attempts() == 1 && parked.retryAt() != null);
+    }
+
+    @Test
+    void aBatchThatTimesOutForItsSizeIsHalved() {
+        rig.lists = true;
+        rig.trap = event -> {
+            if (rig.calls.get(rig.calls.size() - 1).size() > 2) {
+                rig.transaction.get().execute("set local statement_timeout = 1; select pg_sleep(5)");
+            }
+        };
+        rig.deliver("A1", "A2", "A3", "A4");
+
+        assertThat(rig.calls).extracting(List::size).containsExactly(4, 2, 2);
+        assertThat(rig.effects()).containsExactly("A1", "A2", "A3", "A4");
     }
 }

@@ -153,4 +153,18 @@ class SequenceTest {
         rig.drain();
         assertThat(rig.effects()).containsExactly("B1", "Z1", "A1", "A2", "A3");
     }
+
+
+    @Test
+    void aLateJoinerWhoseFirstEventIsParkedSkipsNoSequenceAndDoesNotSpin() {
+        rig.firstSeen = true;
+        rig.failOn("B1", new UnsupportedOperationException());
+        rig.deliver(rig.event("A1", (byte[]) null), "A3", "B1", "B3");
+        rig.trap = event -> {};
+        rig.operations.skip(rig.consumer, id("A1"), "ann");
+        rig.operations.retry(rig.consumer, id("B1"), "ann");
+        rig.drain();
+
+        assertThat(rig.reasons()).containsExactly("A3 EARLY", "B3 EARLY");
+    }
 }

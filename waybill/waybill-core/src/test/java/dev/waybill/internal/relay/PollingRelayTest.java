@@ -85,6 +85,10 @@ class PollingRelayTest {
         rig.relay(Duration.ofMillis(50), new TopicSettings(false, 1, (short) 1));
         UUID id = outbox.publish("A");
         awaitProblem("kafka-setup", outbox.topic() + " does not exist");
+        Outboxed other = new Outboxed(rig.database);
+        other.kafka().create(other.topic(), 1, Map.of());
+        UUID elsewhere = other.publish("A");
+        eventually().until(() -> other.sent().contains(elsewhere));
         assertThat(rig.state(id)).isEqualTo(EventState.PENDING);
 
         outbox.kafka().create(outbox.topic(), 1, Map.of());
@@ -101,13 +105,14 @@ class PollingRelayTest {
         outbox.kafka().admin(admin -> admin.createAcls(List.of(readOnly)).all());
         eventually().until(() -> !outbox.kafka().admin(admin -> admin.describeAcls(readOnly.toFilter()).values()).isEmpty());
         rig.relay();
-        UUID id = outbox.publish("A");
+        outbox.publishMany(3000);
         awaitProblem("kafka-setup", "TopicAuthorizationException");
         assertThat(operations.failed(10)).isEmpty();
 
         outbox.kafka().admin(admin -> admin.deleteAcls(List.of(readOnly.toFilter())).all());
         awaitDrained();
-        assertThat(outbox.sent()).containsExactly(id);
+        assertThat(outbox.missing()).isEmpty();
+        assertThat(outbox.outOfOrder()).isEmpty();
     }
 
     @Test

@@ -1,4 +1,5 @@
-# The system that scripts/dev runs, in containers, plus a Kafka UI. For local use: every port is on loopback.
+# The system that scripts/dev runs, in containers, plus a Kafka UI, Prometheus and Grafana.
+# For local use: every port is on loopback.
 name: waybill
 
 x-database: &database
@@ -16,6 +17,8 @@ x-service-environment: &service-environment
   SPRING_DATASOURCE_PASSWORD: &password ${WAYBILL_DB_PASSWORD:-local-only}
   SPRING_KAFKA_BOOTSTRAPSERVERS: kafka:19092
   WAYBILL_CONNECT_URL: http://connect:8083
+  # Without it, the console stays closed.
+  WAYBILL_ADMIN_PASSWORD: ${WAYBILL_ADMIN_PASSWORD:-}
 
 x-service-health: &service-health
   test: [CMD, curl, -fsS, http://127.0.0.1:8080/actuator/health/readiness]
@@ -137,6 +140,30 @@ services:
       test: [CMD, wget, -qO-, http://127.0.0.1:8080/actuator/health]
       interval: 5s
       retries: 30
+
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    volumes: ["./monitoring:/etc/prometheus:ro"]
+    ports: ["127.0.0.1:${WAYBILL_PROMETHEUS_PORT:-9090}:9090"]
+    healthcheck:
+      test: [CMD, wget, -qO-, http://127.0.0.1:9090/-/ready]
+      interval: 5s
+
+  grafana:
+    image: grafana/grafana:12.1.0
+    depends_on: [prometheus]
+    environment:
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/waybill/dashboard.json
+    volumes:
+      - ./monitoring/dashboard.json:/etc/waybill/dashboard.json:ro
+      - ./monitoring/grafana-datasource.yml:/etc/grafana/provisioning/datasources/waybill.yml:ro
+    ports: ["127.0.0.1:${WAYBILL_GRAFANA_PORT:-3000}:3000"]
+    healthcheck:
+      test: [CMD, wget, -qO-, http://127.0.0.1:3000/api/health]
+      interval: 5s
+      retries: 20
 
 volumes:
   orders-db:

@@ -6,6 +6,7 @@ RUN --mount=type=cache,target=/root/.m2,sharing=locked mvn -B -q -pl connect pac
 
 FROM apache/kafka:4.4.0
 COPY --from=build /src/connect/target/plugins /opt/waybill/plugins
-COPY connect/worker.properties connect/start-worker.sh /opt/waybill/
+COPY --from=build /src/connect/target/jmx-exporter.jar /opt/waybill/
+COPY connect/worker.properties connect/metrics.yml connect/start-worker.sh /opt/waybill/
 ENTRYPOINT ["/opt/waybill/start-worker.sh"]
 CMD []

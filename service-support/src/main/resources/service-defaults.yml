@@ -17,6 +17,11 @@ spring:
   main.banner-mode: "off"
 management:
   endpoint.health.probes.enabled: true
+  endpoints.web.exposure.include: health, prometheus
+  metrics.tags.application: ${spring.application.name}
+waybill.console.operator:
+  username: ${WAYBILL_ADMIN_USER:admin}
+  password: ${WAYBILL_ADMIN_PASSWORD:}
 springdoc:
   api-docs.enabled: true
   swagger-ui.enabled: true

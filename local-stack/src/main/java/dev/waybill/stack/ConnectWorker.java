@@ -1,5 +1,7 @@
 package dev.waybill.stack;
 
+import java.nio.file.StandardCopyOption;
+
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -10,18 +12,30 @@ import java.util.Properties;
 
 /** A distributed Kafka Connect worker with Debezium and Waybill's transform on its plugin path. */
 public final class ConnectWorker extends Part {
+    private final int metricsPort;
     private final KafkaBroker kafka;
     private final Map<String, String> environment;
 
     /** Connector files can refer to the {@code WAYBILL_} variables of {@code environment}. */
-    public ConnectWorker(Home home, int port, KafkaBroker kafka, Map<String, String> environment) {
+    public ConnectWorker(Home home, int port, int metricsPort, KafkaBroker kafka, Map<String, String> environment) {
         super(home, "connect", port);
+        this.metricsPort = metricsPort;
         this.kafka = kafka;
         this.environment = environment;
     }
 
     public String url() {
         return "http://" + Ports.HOST + ":" + port();
+    }
+
+    public String metricsUrl() {
+        return "http://" + Ports.HOST + ":" + metricsPort + "/metrics";
+    }
+
+    @Override
+    void requireFreePort() {
+        super.requireFreePort();
+        requireFree(metricsPort, "connect-metrics");
     }
 
     @Override
@@ -35,7 +49,10 @@ public final class ConnectWorker extends Part {
         settings.put("bootstrap.servers", kafka.bootstrap());
         settings.put("listeners", url());
         settings.put("plugin.path", Checkout.built("connect/target/plugins").toString());
-        return kafkaProgram("org.apache.kafka.connect.cli.ConnectDistributed", writeSettings(settings));
+        // Relative to the process's folder, because the agent takes only some characters in a path.
+        Files.copy(Checkout.file("connect/metrics.yml"), data().resolve("metrics.yml"), StandardCopyOption.REPLACE_EXISTING);
+        String agent = "-javaagent:" + Checkout.built("connect/target/jmx-exporter.jar") + "=" + Ports.HOST + ":" + metricsPort + ":data/connect/metrics.yml";
+        return kafkaProgram(agent, "org.apache.kafka.connect.cli.ConnectDistributed", writeSettings(settings));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.waybill.stack;
 
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -68,7 +70,9 @@ public final class Dev {
     }
 
     private WholeSystem system() {
-        return WholeSystem.in(home, settings::port, settings.databasePassword());
+        WholeSystem system = WholeSystem.in(home, settings::port, settings.databasePassword());
+        Stream.of(system.orders(), system.inventory()).forEach(service -> service.with("WAYBILL_ADMIN_USER", "admin").with("WAYBILL_ADMIN_PASSWORD", settings.adminPassword()));
+        return system;
     }
 
     private void act(String name, Consumer<Part> action, String outcome) {
@@ -90,9 +94,10 @@ public final class Dev {
         System.out.println();
         System.out.println("Orders         " + system.orders().url() + "/swagger-ui.html");
         System.out.println("Inventory      " + system.inventory().url() + "/swagger-ui.html");
+        System.out.println("Console        " + system.orders().url() + "/waybill and " + system.inventory().url() + "/waybill (the login is in: scripts/dev env)");
         System.out.println("Kafka Connect  " + system.connect().url() + "/connectors");
         System.out.println("Kafka          " + system.kafka().bootstrap());
-        System.out.println("Databases      eval \"$(scripts/dev env)\"; psql \"$ORDERS_DB_URL\"");
+        System.out.println("Command line   eval \"$(scripts/dev env)\"; scripts/waybill status");
         System.out.println("To stop        scripts/dev down");
     }
 

@@ -93,10 +93,14 @@ public abstract class Part implements AutoCloseable {
         }
     }
 
-    final void requireFreePort() {
-        if (!isRunning() && !Ports.isFree(port)) {
-            throw new StackException("Port " + port + ", which " + name
-                    + " needs, is taken. Stop what listens there, or set " + portVariable(name) + " to another port.");
+    void requireFreePort() {
+        requireFree(port, name);
+    }
+
+    final void requireFree(int wanted, String use) {
+        if (!isRunning() && !Ports.isFree(wanted)) {
+            throw new StackException("Port " + wanted + ", which " + use
+                    + " needs, is taken. Stop what listens there, or set " + portVariable(use) + " to another port.");
         }
     }
 

@@ -20,6 +20,12 @@ public final class ReferenceService extends Part {
         environment.put("WAYBILL_CONNECT_URL", connect.url());
     }
 
+    /** An environment variable, for the next start. */
+    public ReferenceService with(String variable, String value) {
+        environment.put(variable, value);
+        return this;
+    }
+
     public String url() {
         return "http://" + Ports.HOST + ":" + port();
     }

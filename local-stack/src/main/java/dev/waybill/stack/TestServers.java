@@ -15,7 +15,7 @@ public final class TestServers {
             .with("authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer")
             .with("allow.everyone.if.no.acl.found", "true");
     private static final ConnectWorker CONNECT =
-            new ConnectWorker(HOME, Ports.free(), KAFKA, Map.of("WAYBILL_TEST_PASSWORD", PASSWORD));
+            new ConnectWorker(HOME, Ports.free(), Ports.free(), KAFKA, Map.of("WAYBILL_TEST_PASSWORD", PASSWORD));
 
     private TestServers() {}
 

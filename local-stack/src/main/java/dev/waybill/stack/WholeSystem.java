@@ -19,7 +19,7 @@ public record WholeSystem(
         KafkaBroker kafka = new KafkaBroker(home, portOfPart.applyAsInt("kafka"));
         ConnectWorker connect = new ConnectWorker(
                 home,
-                portOfPart.applyAsInt("connect"),
+                portOfPart.applyAsInt("connect"), portOfPart.applyAsInt("connect-metrics"),
                 kafka,
                 Map.of(
                         "WAYBILL_ORDERS_DB_HOST",

@@ -1,5 +1,11 @@
 package dev.waybill.system;
 
+import dev.waybill.stack.Checkout;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import java.util.Set;
+
 import java.util.concurrent.Callable;
 import dev.waybill.stack.Database;
 
@@ -193,5 +199,22 @@ class PipelineTest {
         String traced = "select event_type from waybill.outbox where aggregate_id = ? and headers ->> 'traceparent' like ? order by position";
         assertThat(system.inventory().database().column(traced, id, "00-" + trace + "%")).containsExactly("StockReserved");
         assertThat(system.orders().database().column(traced, id, "00-" + trace + "%")).containsExactly("OrderCreated", "OrderConfirmed");
+    }
+
+
+    @Test
+    void everyMetricThatTheAlertsAndTheDashboardNameExists() throws IOException {
+        stock(1);
+        place(1);
+        awaitAllConfirmedOnce(1);
+        String files = Files.readString(Checkout.file("monitoring/alerts.yml")) + Files.readString(Checkout.file("monitoring/dashboard.json"));
+        Set<String> named = Pattern.compile("\\b(waybill|debezium|connect)_[a-z_]+").matcher(files).results().map(match -> match.group()).collect(Collectors.toSet());
+        assertThat(named).hasSizeGreaterThan(15);
+
+        await().untilAsserted(() -> assertThat((Http.get(system.inventory().url() + "/actuator/prometheus").body() + Http.get(system.connect().metricsUrl()).body())
+                .lines().map(line -> line.replaceFirst("[{ ].*", ""))).containsAll(named));
+        assertThat(Pattern.compile("runbook.md#([a-z-]+)").matcher(files).results().map(match -> "### " + match.group(1)).toList())
+                .isSubsetOf(Files.readAllLines(Checkout.file("docs/runbook.md")));
+        assertThat(Http.get(system.orders().url() + "/waybill/api/events").status()).as("the console has no default password").isEqualTo(401);
     }
 }

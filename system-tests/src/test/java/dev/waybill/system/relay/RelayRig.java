@@ -129,7 +129,7 @@ public final class RelayRig implements AutoCloseable {
     }
 
     /** Stops the relay and Debezium, and returns when the slot is free. */
-    void halt() {
+    public void halt() {
         stop();
         if (mode.equals("connect")) {
             connect("PUT", "/stop", "");

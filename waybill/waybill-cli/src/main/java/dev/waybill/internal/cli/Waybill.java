@@ -51,7 +51,7 @@ import static picocli.CommandLine.ScopeType.INHERIT;
         exitCodeList = {"0:fine, or only warnings", "1:a problem was found", "2:wrong usage", "3:the database cannot be reached"},
         subcommands = {
             StatusCommand.class, DoctorCommand.class, AuditCommand.class, TraceCommand.class, EventsCommand.class, FailedCommand.class, ParkedCommand.class,
-            ReplayCommand.class, RecoverCommand.class, SchemaCommand.class, ConnectorCommand.class, CommandLine.HelpCommand.class
+            ReplayCommand.class, RecoverCommand.class, SchemaCommand.class, ConnectorCommand.class
         })
 public final class Waybill {
     static final int PROBLEM = 1;

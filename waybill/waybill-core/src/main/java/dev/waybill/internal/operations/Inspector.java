@@ -44,6 +44,7 @@ public final class Inspector implements AutoCloseable {
 
     private final Pipeline pipeline;
     private final Db db;
+    private final Duration longTransaction;
     private @Nullable Admin admin;
     private @Nullable Mark mark;
     private Map<String, Set<String>> readers = Map.of();
@@ -52,6 +53,11 @@ public final class Inspector implements AutoCloseable {
     private record Rates(double written, @Nullable SlotState slot) {}
 
     public Inspector(Pipeline pipeline) {
+        this(pipeline, Duration.ofMinutes(5));
+    }
+
+    public Inspector(Pipeline pipeline, Duration longTransaction) {
+        this.longTransaction = longTransaction;
         this.pipeline = pipeline;
         this.db = pipeline.db().withTimeout(Duration.ofSeconds(5));
     }
@@ -75,7 +81,7 @@ public final class Inspector implements AutoCloseable {
         SlotState slot = rates == null ? null : rates.slot();
         Overview.OpenTransaction transaction = reading == null ? null : reading.oldestTransaction();
         List<ConsumerState> consumers = consumers(reading, requireNonNullElse(progress, Map.of()));
-        problems.addAll(Verdicts.of(relay, slot, transaction, consumers));
+        problems.addAll(Verdicts.of(relay, slot, transaction, longTransaction, consumers));
         List<Problem> ordered = problems.stream().distinct().sorted(Comparator.comparing(Problem::warning)).toList();
         return new Overview(
                 Instant.now(), ordered.stream().allMatch(Problem::warning), Verdicts.line(relay, ordered), ordered, relay,

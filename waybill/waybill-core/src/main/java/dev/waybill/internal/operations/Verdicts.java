@@ -1,5 +1,7 @@
 package dev.waybill.internal.operations;
 
+import java.time.Duration;
+
 import java.util.ArrayList;
 import dev.waybill.internal.Causes;
 import dev.waybill.internal.Fault;
@@ -18,11 +20,11 @@ import dev.waybill.internal.operations.Overview.SlotState;
 /** Judges figures. No I/O. */
 final class Verdicts {
     private static final long LAGGING_SECONDS = 60;
-    private static final long LONG_TRANSACTION_SECONDS = 300;
+    
 
     private Verdicts() {}
 
-    static List<Problem> of(Overview.@Nullable Relay relay, @Nullable SlotState slot, @Nullable OpenTransaction transaction, List<ConsumerState> consumers) {
+    static List<Problem> of(Overview.@Nullable Relay relay, @Nullable SlotState slot, @Nullable OpenTransaction transaction, Duration longTransaction, List<ConsumerState> consumers) {
         List<Problem> problems = new ArrayList<>();
         if (relay != null && relay.failed() == 0 && relay.oldestUndeliveredSeconds() > LAGGING_SECONDS) {
             problems.add(Fault.DELIVERY_LAGGING.because("The oldest of " + relay.undelivered() + " undelivered events is " + (long) relay.oldestUndeliveredSeconds() + " s old.").toProblem(false));
@@ -31,7 +33,7 @@ final class Verdicts {
         if (slot != null && ("unreserved".equals(slot.walStatus()) || (safe != null && safe < slot.retainedBytes()))) {
             problems.add(Fault.SLOT_FILLING.because("The slot " + slot.name() + " keeps " + (slot.retainedBytes() >> 20) + " MB of WAL, more than half of its cap.").toProblem(true));
         }
-        if (transaction != null && transaction.seconds() > LONG_TRANSACTION_SECONDS) {
+        if (transaction != null && transaction.seconds() > longTransaction.toSeconds()) {
             problems.add(Fault.LONG_TRANSACTION.because("The transaction of process " + transaction.pid() + " has been open for " + (long) transaction.seconds() + " s.").toProblem(true));
         }
         for (ConsumerState consumer : consumers) {

@@ -1,7 +1,5 @@
 package dev.waybill.inventory;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.InboxListener;
@@ -14,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Reserves and releases stock. An order's cancellation always comes after its creation: they share an aggregate. */
@@ -31,7 +30,8 @@ class Reservations {
 
     @InboxListener("inventory")
     void reserve(List<OrderCreated> orders) {
-        Map<String, Stock> products = lock(orders.stream().map(OrderCreated::productId).toList());
+        Map<String, Stock> products =
+                lock(orders.stream().map(OrderCreated::productId).toList());
         orders.forEach(order -> reserve(order, products.get(order.productId())));
     }
 
@@ -48,9 +48,13 @@ class Reservations {
 
     @InboxListener("inventory")
     void release(List<OrderCancelled> orders) {
-        List<InventoryRecord> reserved = records.findByOrderIdIn(orders.stream().map(OrderCancelled::orderId).toList()).stream()
-                .filter(InventoryRecord::isReserved)
-                .toList();
+        List<InventoryRecord> reserved =
+                records
+                        .findByOrderIdIn(
+                                orders.stream().map(OrderCancelled::orderId).toList())
+                        .stream()
+                        .filter(InventoryRecord::isReserved)
+                        .toList();
         Map<String, Stock> products =
                 lock(reserved.stream().map(InventoryRecord::productId).toList());
         reserved.forEach(record -> record.releaseTo(requireNonNull(products.get(record.productId()))));

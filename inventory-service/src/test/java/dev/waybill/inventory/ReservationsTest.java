@@ -1,32 +1,32 @@
 package dev.waybill.inventory;
 
-import dev.waybill.test.AutoConfigureWaybill;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import dev.waybill.stack.Database;
-import org.springframework.test.context.DynamicPropertyRegistry;
-import org.springframework.test.context.DynamicPropertySource;
-import dev.waybill.stack.Http;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.waybill.stack.Ports;
-import dev.waybill.test.PublishedEvents;
-import org.springframework.boot.test.context.SpringBootTest;
-import org.junit.jupiter.api.Test;
-import dev.waybill.test.TestEvent;
-import dev.waybill.test.TestInbox;
-import dev.waybill.test.TestOutbox;
-import dev.waybill.stack.TestServers;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.inventory.Events.OrderCancelled;
 import dev.waybill.inventory.Events.OrderCreated;
 import dev.waybill.inventory.Events.StockRejected;
 import dev.waybill.inventory.Events.StockReserved;
+import dev.waybill.stack.Database;
+import dev.waybill.stack.Http;
+import dev.waybill.stack.Ports;
+import dev.waybill.stack.TestServers;
+import dev.waybill.test.AutoConfigureWaybill;
+import dev.waybill.test.PublishedEvents;
+import dev.waybill.test.TestEvent;
+import dev.waybill.test.TestInbox;
+import dev.waybill.test.TestOutbox;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.web.server.LocalServerPort;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
 
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT)
 @AutoConfigureWaybill
@@ -80,16 +80,21 @@ class ReservationsTest {
         inbox.deliver(new OrderCancelled(order));
         inbox.deliver(created);
 
-        assertThat(database.value("select status from inventory_record where order_id = ?", order)).isEqualTo("RELEASED");
+        assertThat(database.value("select status from inventory_record where order_id = ?", order))
+                .isEqualTo("RELEASED");
         assertThat(available()).isEqualTo(10);
     }
 
     @Test
     void anOrderThatCannotBeMetIsRejectedAndItsCancellationReleasesNothing() {
         PublishedEvents replies = outbox.publishedBy(() -> inbox.deliver(
-                new OrderCreated(order, product, 11), new OrderCreated(UUID.randomUUID(), "unknown", 1), new OrderCancelled(order)));
+                new OrderCreated(order, product, 11),
+                new OrderCreated(UUID.randomUUID(), "unknown", 1),
+                new OrderCancelled(order)));
 
-        assertThat(replies.ofType(StockRejected.class)).extracting(StockRejected::reason).containsExactly("INSUFFICIENT_STOCK", "UNKNOWN_PRODUCT");
+        assertThat(replies.ofType(StockRejected.class))
+                .extracting(StockRejected::reason)
+                .containsExactly("INSUFFICIENT_STOCK", "UNKNOWN_PRODUCT");
         assertThat(available()).isEqualTo(10);
     }
 
@@ -97,7 +102,9 @@ class ReservationsTest {
     void concurrentBatchesNeverOversell() {
         PublishedEvents replies = outbox.publishedBy(() -> CompletableFuture.allOf(IntStream.range(0, 8)
                         .mapToObj(n -> CompletableFuture.runAsync(
-                                () -> inbox.deliver(new OrderCreated(UUID.randomUUID(), product, 1), new OrderCreated(UUID.randomUUID(), product, 1)),
+                                () -> inbox.deliver(
+                                        new OrderCreated(UUID.randomUUID(), product, 1),
+                                        new OrderCreated(UUID.randomUUID(), product, 1)),
                                 work -> new Thread(work).start()))
                         .toArray(CompletableFuture[]::new))
                 .join());

@@ -1,10 +1,9 @@
 package dev.waybill.stack;
 
-import java.nio.file.StandardCopyOption;
-
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,8 +49,12 @@ public final class ConnectWorker extends Part {
         settings.put("listeners", url());
         settings.put("plugin.path", Checkout.built("connect/target/plugins").toString());
         // Relative to the process's folder, because the agent takes only some characters in a path.
-        Files.copy(Checkout.file("connect/metrics.yml"), data().resolve("metrics.yml"), StandardCopyOption.REPLACE_EXISTING);
-        String agent = "-javaagent:" + Checkout.built("connect/target/jmx-exporter.jar") + "=" + Ports.HOST + ":" + metricsPort + ":data/connect/metrics.yml";
+        Files.copy(
+                Checkout.file("connect/metrics.yml"),
+                data().resolve("metrics.yml"),
+                StandardCopyOption.REPLACE_EXISTING);
+        String agent = "-javaagent:" + Checkout.built("connect/target/jmx-exporter.jar") + "=" + Ports.HOST + ":"
+                + metricsPort + ":data/connect/metrics.yml";
         return kafkaProgram(agent, "org.apache.kafka.connect.cli.ConnectDistributed", writeSettings(settings));
     }
 

@@ -1,13 +1,12 @@
 package dev.waybill.stack;
 
-import java.util.stream.Stream;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The program behind scripts/dev. */
 public final class Dev {
@@ -71,7 +70,9 @@ public final class Dev {
 
     private WholeSystem system() {
         WholeSystem system = WholeSystem.in(home, settings::port, settings.databasePassword());
-        Stream.of(system.orders(), system.inventory()).forEach(service -> service.with("WAYBILL_ADMIN_USER", "admin").with("WAYBILL_ADMIN_PASSWORD", settings.adminPassword()));
+        Stream.of(system.orders(), system.inventory())
+                .forEach(service -> service.with("WAYBILL_ADMIN_USER", "admin")
+                        .with("WAYBILL_ADMIN_PASSWORD", settings.adminPassword()));
         return system;
     }
 
@@ -94,7 +95,8 @@ public final class Dev {
         System.out.println();
         System.out.println("Orders         " + system.orders().url() + "/swagger-ui.html");
         System.out.println("Inventory      " + system.inventory().url() + "/swagger-ui.html");
-        System.out.println("Console        " + system.orders().url() + "/waybill and " + system.inventory().url() + "/waybill (the login is in: scripts/dev env)");
+        System.out.println("Console        " + system.orders().url() + "/waybill and "
+                + system.inventory().url() + "/waybill (the login is in: scripts/dev env)");
         System.out.println("Kafka Connect  " + system.connect().url() + "/connectors");
         System.out.println("Kafka          " + system.kafka().bootstrap());
         System.out.println("Command line   eval \"$(scripts/dev env)\"; scripts/waybill status");

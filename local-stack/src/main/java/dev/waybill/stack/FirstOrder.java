@@ -1,8 +1,7 @@
 package dev.waybill.stack;
 
-import java.util.List;
-
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
@@ -14,8 +13,11 @@ final class FirstOrder {
     static void place(WholeSystem system, Consumer<String> progress) {
         // Polling covers for CDC until a probe has proved it, and this order is to show the way through the WAL.
         for (ReferenceService service : List.of(system.orders(), system.inventory())) {
-            boolean onCdc = Wait.until(Duration.ofSeconds(60), () -> service.database().count("waybill.relay where not polling and lease_until > now()") == 1);
-            progress.accept(service.name() + (onCdc ? " delivers through CDC" : " delivers by polling for now; see: scripts/waybill status"));
+            boolean onCdc = Wait.until(
+                    Duration.ofSeconds(60),
+                    () -> service.database().count("waybill.relay where not polling and lease_until > now()") == 1);
+            progress.accept(service.name()
+                    + (onCdc ? " delivers through CDC" : " delivers by polling for now; see: scripts/waybill status"));
         }
         String stock = system.inventory().url() + "/stock/product-100";
         Http.Answer stocked = Http.get(stock);

@@ -1,21 +1,22 @@
 package dev.waybill.stack;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.sql.Connection;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.HashSet;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
 import java.sql.PreparedStatement;
-import java.util.Random;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Publishes through SQL, and compares the outbox with a topic, without any of the library's Java code. */
 public record Outboxed(Database database, TopicTool kafka, String type) {
@@ -33,7 +34,8 @@ public record Outboxed(Database database, TopicTool kafka, String type) {
     }
 
     public UUID publish(String aggregate, byte[] payload) {
-        return UUID.fromString(database.value("select waybill.publish(?, ?, 'Made', ?::bytea)", type, aggregate, payload));
+        return UUID.fromString(
+                database.value("select waybill.publish(?, ?, 'Made', ?::bytea)", type, aggregate, payload));
     }
 
     /** Publishes in the connection's transaction. */
@@ -49,7 +51,9 @@ public record Outboxed(Database database, TopicTool kafka, String type) {
 
     /** In one transaction, over ten aggregates. */
     public void publishMany(int events) {
-        database.execute("select count(waybill.publish(?, 'many-' || n % 10, 'Made', '{}')) from generate_series(1, ?) n", type, events);
+        database.execute(
+                "select count(waybill.publish(?, 'many-' || n % 10, 'Made', '{}')) from generate_series(1, ?) n",
+                type, events);
     }
 
     /** Bytes that do not compress. */
@@ -65,13 +69,16 @@ public record Outboxed(Database database, TopicTool kafka, String type) {
 
     /** The ID of each record, duplicates included. */
     public List<UUID> sent() {
-        return records().stream().map(record -> UUID.fromString(TopicTool.header(record, "ce_id"))).toList();
+        return records().stream()
+                .map(record -> UUID.fromString(TopicTool.header(record, "ce_id")))
+                .toList();
     }
 
     /** The events of the outbox that the topic lacks. */
     public Set<UUID> missing() {
         Set<UUID> missing = database.column("select id from waybill.outbox where aggregate_type = ?", type).stream()
-                .map(UUID::fromString).collect(Collectors.toCollection(HashSet::new));
+                .map(UUID::fromString)
+                .collect(Collectors.toCollection(HashSet::new));
         sent().forEach(missing::remove);
         return missing;
     }
@@ -82,7 +89,9 @@ public record Outboxed(Database database, TopicTool kafka, String type) {
         Set<String> seen = new HashSet<>();
         for (ConsumerRecord<byte[], byte[]> record : records()) {
             if (seen.add(TopicTool.header(record, "ce_id"))) {
-                sequences.computeIfAbsent(new String(record.key(), UTF_8), key -> new ArrayList<>()).add(Long.parseLong(TopicTool.header(record, "ce_sequence")));
+                sequences
+                        .computeIfAbsent(new String(record.key(), UTF_8), key -> new ArrayList<>())
+                        .add(Long.parseLong(TopicTool.header(record, "ce_sequence")));
             }
         }
         return sequences;
@@ -91,7 +100,11 @@ public record Outboxed(Database database, TopicTool kafka, String type) {
     /** The keys whose first copies are not 1, 2, 3 and so on. */
     public List<String> outOfOrder() {
         return firstCopies().entrySet().stream()
-                .filter(key -> !key.getValue().equals(LongStream.rangeClosed(1, key.getValue().size()).boxed().toList()))
-                .map(Map.Entry::getKey).toList();
+                .filter(key -> !key.getValue()
+                        .equals(LongStream.rangeClosed(1, key.getValue().size())
+                                .boxed()
+                                .toList()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 }

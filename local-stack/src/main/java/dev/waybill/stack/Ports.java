@@ -1,8 +1,7 @@
 package dev.waybill.stack;
 
-import java.net.InetAddress;
-
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.Set;

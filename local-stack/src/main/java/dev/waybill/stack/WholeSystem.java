@@ -19,7 +19,8 @@ public record WholeSystem(
         KafkaBroker kafka = new KafkaBroker(home, portOfPart.applyAsInt("kafka"));
         ConnectWorker connect = new ConnectWorker(
                 home,
-                portOfPart.applyAsInt("connect"), portOfPart.applyAsInt("connect-metrics"),
+                portOfPart.applyAsInt("connect"),
+                portOfPart.applyAsInt("connect-metrics"),
                 kafka,
                 Map.of(
                         "WAYBILL_ORDERS_DB_HOST",

@@ -22,7 +22,8 @@ class InventoryReplies {
 
     @InboxListener("orders")
     void confirm(List<StockReserved> replies) {
-        for (Order.View order : settle(replies.stream().map(StockReserved::orderId).toList(), Order.Status.CONFIRMED)) {
+        for (Order.View order :
+                settle(replies.stream().map(StockReserved::orderId).toList(), Order.Status.CONFIRMED)) {
             outbox.publish(new OrderConfirmed(order.id(), order.customerId(), order.amount()));
         }
     }

@@ -1,29 +1,29 @@
 package dev.waybill.orders;
 
-import dev.waybill.test.AutoConfigureWaybill;
-import org.springframework.beans.factory.annotation.Autowired;
-import java.math.BigDecimal;
-import dev.waybill.stack.Database;
-import org.springframework.test.context.DynamicPropertyRegistry;
-import org.springframework.test.context.DynamicPropertySource;
-import java.util.List;
-import dev.waybill.test.PublishedEvents;
-import dev.waybill.Received;
-import org.springframework.boot.test.context.SpringBootTest;
-import org.junit.jupiter.api.Test;
-import dev.waybill.test.TestEvent;
-import dev.waybill.test.TestInbox;
-import dev.waybill.test.TestOutbox;
-import dev.waybill.stack.TestServers;
-import org.springframework.transaction.annotation.Transactional;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.Received;
 import dev.waybill.orders.Events.OrderConfirmed;
 import dev.waybill.orders.Events.OrderCreated;
 import dev.waybill.orders.Events.StockRejected;
 import dev.waybill.orders.Events.StockReserved;
+import dev.waybill.stack.Database;
+import dev.waybill.stack.TestServers;
+import dev.waybill.test.AutoConfigureWaybill;
+import dev.waybill.test.PublishedEvents;
+import dev.waybill.test.TestEvent;
+import dev.waybill.test.TestInbox;
+import dev.waybill.test.TestOutbox;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.transaction.annotation.Transactional;
 
 @SpringBootTest
 @AutoConfigureWaybill
@@ -49,7 +49,8 @@ class OrderEventsTest {
     }
 
     private UUID place() {
-        return orders.place(new NewOrder("product-100", 2, new BigDecimal("249.9"), customer), null).id();
+        return orders.place(new NewOrder("product-100", 2, new BigDecimal("249.9"), customer), null)
+                .id();
     }
 
     @Test
@@ -60,7 +61,8 @@ class OrderEventsTest {
 
         assertThat(published).singleElement().satisfies(created -> {
             assertThat(created.event().amount()).hasToString("249.90");
-            assertThat(created.aggregateId()).isEqualTo(created.event().orderId().toString());
+            assertThat(created.aggregateId())
+                    .isEqualTo(created.event().orderId().toString());
             assertThat(created.sequence()).isOne();
         });
     }
@@ -70,10 +72,12 @@ class OrderEventsTest {
         UUID open = place();
         UUID cancelled = orders.cancel(place()).id();
         UUID rejected = place();
-        PublishedEvents published = outbox.publishedBy(() -> inbox.deliver(new StockReserved(open), new StockReserved(cancelled), new StockRejected(rejected)));
+        PublishedEvents published = outbox.publishedBy(() ->
+                inbox.deliver(new StockReserved(open), new StockReserved(cancelled), new StockRejected(rejected)));
 
         assertThat(published.names()).containsExactly("OrderConfirmed");
-        assertThat(database.column("select status from orders where customer_id = ? order by created_at", customer)).containsExactly("CONFIRMED", "CANCELLED", "REJECTED");
+        assertThat(database.column("select status from orders where customer_id = ? order by created_at", customer))
+                .containsExactly("CONFIRMED", "CANCELLED", "REJECTED");
         assertThatThrownBy(() -> orders.cancel(rejected)).hasMessageContaining("409");
     }
 
@@ -81,7 +85,10 @@ class OrderEventsTest {
     void pointsAreGrantedOncePerOrder() {
         UUID order = UUID.randomUUID();
         TestEvent confirmed = inbox.prepare(new OrderConfirmed(order, customer, BigDecimal.ONE))
-                .withPayload(1, "{\"orderId\":\"" + order + "\",\"customerId\":\"" + customer + "\",\"amount\":249.90,\"addedLater\":1}");
+                .withPayload(
+                        1,
+                        "{\"orderId\":\"" + order + "\",\"customerId\":\"" + customer
+                                + "\",\"amount\":249.90,\"addedLater\":1}");
         inbox.deliver(confirmed, confirmed, new OrderConfirmed(UUID.randomUUID(), null, BigDecimal.TEN));
 
         assertThat(loyalty.points(customer).points()).isEqualTo(249);

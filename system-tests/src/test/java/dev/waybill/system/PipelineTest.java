@@ -1,17 +1,10 @@
 package dev.waybill.system;
 
-import dev.waybill.stack.Checkout;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.regex.Pattern;
-import java.util.Set;
-
-import java.util.concurrent.Callable;
-import dev.waybill.stack.Database;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.waybill.stack.Checkout;
+import dev.waybill.stack.Database;
 import dev.waybill.stack.Home;
 import dev.waybill.stack.Http;
 import dev.waybill.stack.Part;
@@ -19,10 +12,15 @@ import dev.waybill.stack.Ports;
 import dev.waybill.stack.TestServers;
 import dev.waybill.stack.TopicTool;
 import dev.waybill.stack.WholeSystem;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -165,11 +163,11 @@ class PipelineTest {
         assertThat(available()).isEqualTo(90);
     }
 
-
     @Test
     void withConnectKilledAndTheSlotDroppedOrdersFlowAndCdcReturnsByItself() {
         Database orders = system.orders().database();
-        Callable<Boolean> onCdc = () -> orders.count("waybill.relay where not polling and fault is null and lease_until > now()") == 1;
+        Callable<Boolean> onCdc =
+                () -> orders.count("waybill.relay where not polling and fault is null and lease_until > now()") == 1;
         stock(1000);
         await().until(onCdc);
         place(10);
@@ -187,34 +185,57 @@ class PipelineTest {
         awaitAllConfirmedOnce(1000);
     }
 
-
     @Test
     void oneTraceRunsFromTheRequestThroughBothServices() {
         stock(1);
         String trace = "4bf92f3577b34da6a3ce929d0e0e4736";
-        String id = Http.send("POST", system.orders().url() + "/orders", "{\"productId\":\"" + product + "\",\"quantity\":1,\"amount\":1}",
-                        "traceparent", "00-" + trace + "-00f067aa0ba902b7-01").json().path("id").asString();
+        String id = Http.send(
+                        "POST",
+                        system.orders().url() + "/orders",
+                        "{\"productId\":\"" + product + "\",\"quantity\":1,\"amount\":1}",
+                        "traceparent",
+                        "00-" + trace + "-00f067aa0ba902b7-01")
+                .json()
+                .path("id")
+                .asString();
         await().until(() -> orders("CONFIRMED") == 1);
 
-        String traced = "select event_type from waybill.outbox where aggregate_id = ? and headers ->> 'traceparent' like ? order by position";
-        assertThat(system.inventory().database().column(traced, id, "00-" + trace + "%")).containsExactly("StockReserved");
-        assertThat(system.orders().database().column(traced, id, "00-" + trace + "%")).containsExactly("OrderCreated", "OrderConfirmed");
+        String traced =
+                "select event_type from waybill.outbox where aggregate_id = ? and headers ->> 'traceparent' like ? order by position";
+        assertThat(system.inventory().database().column(traced, id, "00-" + trace + "%"))
+                .containsExactly("StockReserved");
+        assertThat(system.orders().database().column(traced, id, "00-" + trace + "%"))
+                .containsExactly("OrderCreated", "OrderConfirmed");
     }
-
 
     @Test
     void everyMetricThatTheAlertsAndTheDashboardNameExists() throws IOException {
         stock(1);
         place(1);
         awaitAllConfirmedOnce(1);
-        String files = Files.readString(Checkout.file("monitoring/alerts.yml")) + Files.readString(Checkout.file("monitoring/dashboard.json"));
-        Set<String> named = Pattern.compile("\\b(waybill|debezium|connect)_[a-z_]+").matcher(files).results().map(match -> match.group()).collect(Collectors.toSet());
+        String files = Files.readString(Checkout.file("monitoring/alerts.yml"))
+                + Files.readString(Checkout.file("monitoring/dashboard.json"));
+        Set<String> named = Pattern.compile("\\b(waybill|debezium|connect)_[a-z_]+")
+                .matcher(files)
+                .results()
+                .map(match -> match.group())
+                .collect(Collectors.toSet());
         assertThat(named).hasSizeGreaterThan(15);
 
-        await().untilAsserted(() -> assertThat((Http.get(system.inventory().url() + "/actuator/prometheus").body() + Http.get(system.connect().metricsUrl()).body())
-                .lines().map(line -> line.replaceFirst("[{ ].*", ""))).containsAll(named));
-        assertThat(Pattern.compile("runbook.md#([a-z-]+)").matcher(files).results().map(match -> "### " + match.group(1)).toList())
+        await().untilAsserted(() -> assertThat((Http.get(system.inventory().url() + "/actuator/prometheus")
+                                        .body()
+                                + Http.get(system.connect().metricsUrl()).body())
+                        .lines()
+                        .map(line -> line.replaceFirst("[{ ].*", "")))
+                .containsAll(named));
+        assertThat(Pattern.compile("runbook.md#([a-z-]+)")
+                        .matcher(files)
+                        .results()
+                        .map(match -> "### " + match.group(1))
+                        .toList())
                 .isSubsetOf(Files.readAllLines(Checkout.file("docs/runbook.md")));
-        assertThat(Http.get(system.orders().url() + "/waybill/api/events").status()).as("the console has no default password").isEqualTo(401);
+        assertThat(Http.get(system.orders().url() + "/waybill/api/events").status())
+                .as("the console has no default password")
+                .isEqualTo(401);
     }
 }

@@ -2,8 +2,8 @@ package dev.waybill;
 
 import java.time.Instant;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event with what came along with it.
@@ -14,4 +14,11 @@ import java.util.UUID;
  * @param headers all of the Kafka record's, as UTF-8; of several with one name, the last
  */
 public record Received<T>(
-        T event, UUID id, String source, String aggregateType, String aggregateId, long sequence, @Nullable Instant time, Map<String, String> headers) {}
+        T event,
+        UUID id,
+        String source,
+        String aggregateType,
+        String aggregateId,
+        long sequence,
+        @Nullable Instant time,
+        Map<String, String> headers) {}

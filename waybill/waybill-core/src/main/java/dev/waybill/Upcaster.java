@@ -1,9 +1,9 @@
 package dev.waybill;
 
-import java.util.function.Consumer;
 import dev.waybill.internal.wire.Json;
-import tools.jackson.databind.node.ObjectNode;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Turns a payload of one version into one of the next. Declare each as a bean; they are chained up to the version of

@@ -1,18 +1,19 @@
 package dev.waybill.system.operations;
 
-import java.io.BufferedReader;
-import dev.waybill.stack.Database;
-import java.util.HashMap;
-import dev.waybill.internal.wire.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import java.io.PrintWriter;
-import java.util.stream.Stream;
-import java.io.StringWriter;
-import dev.waybill.internal.cli.Terminal;
-import dev.waybill.stack.TestServers;
-import dev.waybill.internal.cli.Waybill;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.waybill.internal.cli.Terminal;
+import dev.waybill.internal.cli.Waybill;
+import dev.waybill.internal.wire.Json;
+import dev.waybill.stack.Database;
+import dev.waybill.stack.TestServers;
+import java.io.BufferedReader;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Runs the CLI in this JVM, as the superuser, with the variables of {@code scripts/dev env}. */
 final class Cli {
@@ -38,8 +39,14 @@ final class Cli {
     Run run(Object... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Terminal terminal = new Terminal(environment, new BufferedReader(new java.io.StringReader(typed)), new PrintWriter(out, true), new PrintWriter(err, true), false);
-        int exitCode = Waybill.run(terminal, Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+        Terminal terminal = new Terminal(
+                environment,
+                new BufferedReader(new java.io.StringReader(typed)),
+                new PrintWriter(out, true),
+                new PrintWriter(err, true),
+                false);
+        int exitCode =
+                Waybill.run(terminal, Stream.of(arguments).map(Object::toString).toArray(String[]::new));
         assertThat(out + " " + err).doesNotContain(TestServers.postgres().password());
         return new Run(exitCode, out.toString(), err.toString());
     }

@@ -1,28 +1,29 @@
 package dev.waybill.system.operations;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.waybill.AggregateId;
-import dev.waybill.internal.Backoff;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.waybill.internal.inbox.Decoder;
-import java.time.Duration;
-import dev.waybill.internal.wire.EventClass;
 import dev.waybill.EventSerializer;
 import dev.waybill.EventType;
+import dev.waybill.internal.Backoff;
+import dev.waybill.internal.inbox.Decoder;
 import dev.waybill.internal.inbox.Handler;
-import java.util.HashMap;
 import dev.waybill.internal.inbox.Housekeeping;
 import dev.waybill.internal.inbox.Inbox;
 import dev.waybill.internal.inbox.InboxObserver;
 import dev.waybill.internal.inbox.InboxSettings;
+import dev.waybill.internal.wire.EventClass;
+import dev.waybill.stack.TestServers;
+import dev.waybill.system.relay.RelayRig;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import java.util.function.Predicate;
-import dev.waybill.system.relay.RelayRig;
-import dev.waybill.stack.TestServers;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 /** A consumer of a rig's topic, with its inbox in the rig's database, that a test steps by hand. */
 final class TestConsumer implements AutoCloseable {
@@ -37,12 +38,30 @@ final class TestConsumer implements AutoCloseable {
 
     TestConsumer(RelayRig rig, int maxParked) {
         this.rig = rig;
-        Handler handler = new Handler(EventClass.of(Made.class), rig.outbox.topic(), false, List.of(), events -> assertThat(failing).as("the handler is broken").isFalse());
-        InboxSettings settings = new InboxSettings(1, new Backoff(Duration.ZERO, Duration.ZERO), maxParked, Duration.ZERO, Duration.ofDays(1), false, null);
-        inbox = new Inbox(name, new Decoder(List.of(handler), List.of(), EventSerializer.json()), settings, rig.db, work -> rig.db.transaction(sql -> {
-            work.accept(sql);
-            return sql;
-        }), InboxObserver.NONE);
+        Handler handler = new Handler(
+                EventClass.of(Made.class),
+                rig.outbox.topic(),
+                false,
+                List.of(),
+                events -> assertThat(failing).as("the handler is broken").isFalse());
+        InboxSettings settings = new InboxSettings(
+                1,
+                new Backoff(Duration.ZERO, Duration.ZERO),
+                maxParked,
+                Duration.ZERO,
+                Duration.ofDays(1),
+                false,
+                null);
+        inbox = new Inbox(
+                name,
+                new Decoder(List.of(handler), List.of(), EventSerializer.json()),
+                settings,
+                rig.db,
+                work -> rig.db.transaction(sql -> {
+                    work.accept(sql);
+                    return sql;
+                }),
+                InboxObserver.NONE);
         housekeeping = new Housekeeping(inbox);
         housekeeping.start();
         await().until(() -> rig.database.count("waybill.consumer where name = ?", name) == 1);
@@ -56,8 +75,14 @@ final class TestConsumer implements AutoCloseable {
         records.forEach(record -> record.headers().remove("ce_aggregatetype"));
         inbox.accept(records.stream().filter(chosen).toList());
         Map<TopicPartition, OffsetAndMetadata> ends = new HashMap<>();
-        records.forEach(record -> ends.put(new TopicPartition(record.topic(), record.partition()), new OffsetAndMetadata(record.offset() + 1)));
-        RelayRig.eventually().ignoreExceptions().untilAsserted(() -> rig.outbox.kafka().admin(admin -> admin.alterConsumerGroupOffsets(name, ends).all()));
+        records.forEach(record -> ends.put(
+                new TopicPartition(record.topic(), record.partition()), new OffsetAndMetadata(record.offset() + 1)));
+        RelayRig.eventually()
+                .ignoreExceptions()
+                .untilAsserted(() -> rig.outbox
+                        .kafka()
+                        .admin(admin ->
+                                admin.alterConsumerGroupOffsets(name, ends).all()));
     }
 
     @Override

@@ -1,19 +1,18 @@
 package dev.waybill.system.relay;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.waybill.operations.EventState;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.waybill.stack.PostgresServer;
-import org.junit.jupiter.api.Test;
-import dev.waybill.stack.TestServers;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.waybill.system.relay.RelayRig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static dev.waybill.system.relay.RelayRig.eventually;
-
+import dev.waybill.operations.EventState;
+import dev.waybill.stack.PostgresServer;
+import dev.waybill.stack.TestServers;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Faults that lose events on plain Debezium. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -52,19 +51,28 @@ class CdcRepairTest {
             rig.outbox.publishMany(10);
             rig.awaitRecovered();
 
-            assertThat(rig.log().subList(before, rig.log().size())).anyMatch(line -> line.startsWith("handover polling")).last().asString().startsWith("handover cdc");
-            assertThat(rig.database.count("pg_replication_slots s where slot_name = ? and coalesce(to_jsonb(s) ->> 'failover', 'true') = 'true'", rig.slot())).isOne();
+            assertThat(rig.log().subList(before, rig.log().size()))
+                    .anyMatch(line -> line.startsWith("handover polling"))
+                    .last()
+                    .asString()
+                    .startsWith("handover cdc");
+            assertThat(rig.database.count(
+                            "pg_replication_slots s where slot_name = ? and coalesce(to_jsonb(s) ->> 'failover', 'true') = 'true'",
+                            rig.slot()))
+                    .isOne();
         }
     }
 
     @ParameterizedTest
     @CsvSource({"connect,true", "embedded,true", "embedded,false"})
     void aSlotThatTheWalCapInvalidatedIsReplacedOrTheCommandIsNamed(String mode, boolean mayManageSlots) {
-        try (RelayRig rig = new RelayRig(TestServers.newPostgres().with("max_slot_wal_keep_size", "32MB")).running(mode)) {
+        try (RelayRig rig =
+                new RelayRig(TestServers.newPostgres().with("max_slot_wal_keep_size", "32MB")).running(mode)) {
             rig.halt();
             rig.outbox.publishMany(10);
             eventually().until(() -> {
-                rig.database.execute("select pg_logical_emit_message(false, 'filler', 'x'); select pg_switch_wal(); checkpoint");
+                rig.database.execute(
+                        "select pg_logical_emit_message(false, 'filler', 'x'); select pg_switch_wal(); checkpoint");
                 return rig.database.count("pg_replication_slots where wal_status = 'lost'") == 1;
             });
             if (!mayManageSlots) {
@@ -129,10 +137,14 @@ class CdcRepairTest {
 
     @Test
     void aCommitThatWaitsForAStandbyWhileTheSlotPassesItIsDelivered() throws Exception {
-        PostgresServer server = TestServers.newPostgres().with("synchronous_standby_names", "absent").with("synchronous_commit", "local");
+        PostgresServer server = TestServers.newPostgres()
+                .with("synchronous_standby_names", "absent")
+                .with("synchronous_commit", "local");
         try (RelayRig rig = new RelayRig(server).running("embedded")) {
             rig.halt();
-            Thread writer = new Thread(() -> rig.database.execute("set synchronous_commit = on; select waybill.publish(?, 'waiting', 'Made', '{}')", rig.outbox.type()));
+            Thread writer = new Thread(() -> rig.database.execute(
+                    "set synchronous_commit = on; select waybill.publish(?, 'waiting', 'Made', '{}')",
+                    rig.outbox.type()));
             writer.start();
             eventually().until(() -> rig.database.count("pg_stat_activity where wait_event = 'SyncRep'") == 1);
             advance(rig);
@@ -143,7 +155,8 @@ class CdcRepairTest {
             UUID later = rig.outbox.publish("later");
             eventually().until(() -> rig.operations.state(later).orElseThrow() == EventState.DELIVERED);
             assertThat(rig.outbox.firstCopies()).doesNotContainKey("waiting");
-            assertThat(rig.database.count("waybill.checkpoint where pg_snapshot_xmin(snapshot) > barrier")).isZero();
+            assertThat(rig.database.count("waybill.checkpoint where pg_snapshot_xmin(snapshot) > barrier"))
+                    .isZero();
 
             rig.database.execute("select pg_cancel_backend(pid) from pg_stat_activity where wait_event = 'SyncRep'");
             writer.join();
@@ -168,6 +181,20 @@ class CdcRepairTest {
 
             rig.operations.recover("ann");
             rig.awaitRecovered();
+        }
+    }
+
+    @Test
+    void aLargeBacklogIsDrainedByPollingAndCdcDoesNotSendItAgain() {
+        try (RelayRig rig = new RelayRig().running("embedded")) {
+            rig.stop();
+            rig.database.execute(
+                    "select count(waybill.publish(?, n::text, 'Made', '{}')) from generate_series(1, 55000) n",
+                    rig.outbox.type());
+            rig.running("embedded");
+
+            assertThat(rig.log()).anyMatch(line -> line.startsWith("stop-connector"));
+            assertThat(rig.outbox.sent().size()).isLessThan(110_000);
         }
     }
 }

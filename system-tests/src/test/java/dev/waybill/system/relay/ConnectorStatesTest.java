@@ -1,25 +1,24 @@
 package dev.waybill.system.relay;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.AutoClose;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
+import static dev.waybill.system.relay.RelayRig.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Proxy;
 import java.time.Duration;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Arrays;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import static dev.waybill.system.relay.RelayRig.eventually;
-
-import java.lang.reflect.Proxy;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the supervisor makes of a connector that does not simply run. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -29,7 +28,9 @@ class ConnectorStatesTest {
 
     private void assertPollingDelivers() {
         rig.outbox.publishMany(5);
-        eventually().until(() -> rig.operations.status().undelivered() == 0 && rig.operations.status().activeRelay().equals("polling"));
+        eventually()
+                .until(() -> rig.operations.status().undelivered() == 0
+                        && rig.operations.status().activeRelay().equals("polling"));
         assertThat(rig.outbox.missing()).isEmpty();
         assertThat(rig.operations.status().healthy()).isFalse();
     }
@@ -69,7 +70,9 @@ class ConnectorStatesTest {
         rig.awaitProblem("connector-paused", "An operator has");
         assertPollingDelivers();
         // Longer than the probe's timeout, after which any other silent connector is repaired.
-        eventually().during(Duration.ofSeconds(11)).until(() -> rig.connect("GET", "/status", "").body().contains(state));
+        eventually()
+                .during(Duration.ofSeconds(11))
+                .until(() -> rig.connect("GET", "/status", "").body().contains(state));
         assertThat(rig.log().subList(before, rig.log().size())).allMatch(line -> line.startsWith("handover polling"));
 
         rig.connect("PUT", "/resume", "");
@@ -104,25 +107,38 @@ class ConnectorStatesTest {
         AtomicBoolean withheld = new AtomicBoolean();
         rig.embeddedProducers = () -> {
             Producer<byte[], byte[]> real = rig.kafka.newProducer();
-            return (Producer<byte[], byte[]>) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Producer.class}, (proxy, method, arguments) ->
-                    method.getName().equals("send") && Arrays.equals(((ProducerRecord<byte[], byte[]>) arguments[0]).key(), "late".getBytes(UTF_8)) && !withheld.getAndSet(true)
+            return (Producer<byte[], byte[]>) Proxy.newProxyInstance(
+                    getClass().getClassLoader(),
+                    new Class<?>[] {Producer.class},
+                    (proxy, method, arguments) -> method.getName().equals("send")
+                                    && Arrays.equals(
+                                            ((ProducerRecord<byte[], byte[]>) arguments[0]).key(),
+                                            "late".getBytes(UTF_8))
+                                    && !withheld.getAndSet(true)
                             ? late
                             : method.invoke(real, arguments));
         };
         rig.running("embedded").stop();
         rig.fallback = false;
         rig.start("embedded");
-        rig.database.execute("select waybill.publish(?, key, 'Made', '{}') from unnest('{late,prompt}'::text[]) key", rig.outbox.type());
+        rig.database.execute(
+                "select waybill.publish(?, key, 'Made', '{}') from unnest('{late,prompt}'::text[]) key",
+                rig.outbox.type());
         String committed = rig.database.value("select pg_current_wal_lsn()");
         eventually().until(() -> rig.outbox.firstCopies().containsKey("prompt"));
         assertThat(withheld).isTrue();
 
         // The sender gives up and throws, the engine is restarted, and CDC alone sends the event again.
         eventually().until(() -> {
-            boolean passed = rig.database.count("pg_replication_slots where slot_name = ? and confirmed_flush_lsn >= ?::pg_lsn", rig.slot(), committed) == 1;
+            boolean passed = rig.database.count(
+                            "pg_replication_slots where slot_name = ? and confirmed_flush_lsn >= ?::pg_lsn",
+                            rig.slot(),
+                            committed)
+                    == 1;
             assertThat(!passed || rig.outbox.firstCopies().containsKey("late")).isTrue();
             return passed;
         });
-        assertThat(rig.log()).anyMatch(line -> line.startsWith("restart-connector") && line.contains("has not acknowledged"));
+        assertThat(rig.log())
+                .anyMatch(line -> line.startsWith("restart-connector") && line.contains("has not acknowledged"));
     }
 }

@@ -1,32 +1,31 @@
 package dev.waybill.system.relay;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.AutoClose;
-import dev.waybill.stack.Checkout;
-import dev.waybill.stack.ConnectorFile;
-import dev.waybill.internal.cdc.ConnectorSettings;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.waybill.operations.EventState;
-import java.util.List;
-import java.util.Map;
-import dev.waybill.stack.Outboxed;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.waybill.operations.Problem;
-import dev.waybill.operations.Selection;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import dev.waybill.stack.TopicTool;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.waybill.system.relay.RelayRig.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import static dev.waybill.system.relay.RelayRig.eventually;
-
+import dev.waybill.internal.cdc.ConnectorSettings;
+import dev.waybill.operations.EventState;
+import dev.waybill.operations.Problem;
+import dev.waybill.operations.Selection;
+import dev.waybill.stack.Checkout;
+import dev.waybill.stack.ConnectorFile;
+import dev.waybill.stack.Outboxed;
+import dev.waybill.stack.TopicTool;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every relay mode promises. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -37,8 +36,11 @@ class RelayContractTest {
     private final Outboxed outbox = rig.outbox;
 
     private static String describe(ConsumerRecord<byte[], byte[]> record) {
-        StringBuilder text = new StringBuilder(record.topic() + "/" + record.partition() + " " + Arrays.toString(record.key()) + Arrays.toString(record.value()));
-        record.headers().forEach(header -> text.append(' ').append(header.key()).append('=').append(new String(header.value(), UTF_8)));
+        StringBuilder text = new StringBuilder(record.topic() + "/" + record.partition() + " "
+                + Arrays.toString(record.key()) + Arrays.toString(record.value()));
+        record.headers()
+                .forEach(header ->
+                        text.append(' ').append(header.key()).append('=').append(new String(header.value(), UTF_8)));
         return text.toString();
     }
 
@@ -53,18 +55,24 @@ class RelayContractTest {
             outbox.publish("ключ 1", Outboxed.noise(3000)),
             outbox.publish("42", new byte[0]),
             UUID.fromString(rig.database.value(
-                    "select waybill.publish(?, 'c', 'Gemächt', '{\"d\":10.10}', '{\"zz\":\"1\",\"b\":\"é\\n\\\"\",\"traceparent\":\"\"}', 7)", outbox.type()))
+                    "select waybill.publish(?, 'c', 'Gemächt', '{\"d\":10.10}', '{\"zz\":\"1\",\"b\":\"é\\n\\\"\",\"traceparent\":\"\"}', 7)",
+                    outbox.type()))
         };
         eventually().until(() -> rig.operations.status().undelivered() == 0);
         Supplier<List<String>> copies = () -> outbox.records().stream()
                 .filter(record -> List.of(ids).contains(UUID.fromString(TopicTool.header(record, "id"))))
-                .map(RelayContractTest::describe).toList();
+                .map(RelayContractTest::describe)
+                .toList();
         List<String> relayed = copies.get();
-        assertThat(rig.log()).as("no handover, so the mode's own path sent them").hasSize(handovers);
+        assertThat(rig.log())
+                .as("no handover, so the mode's own path sent them")
+                .hasSize(handovers);
         rig.operations.replay(Selection.ids(ids), "test");
 
         assertThat(relayed).hasSize(3);
-        assertThat(copies.get()).containsExactlyInAnyOrderElementsOf(Stream.concat(relayed.stream(), relayed.stream()).toList());
+        assertThat(copies.get())
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.concat(relayed.stream(), relayed.stream()).toList());
         assertThat(outbox.outOfOrder()).isEmpty();
     }
 
@@ -100,20 +108,26 @@ class RelayContractTest {
         }
         rig.running("polling");
         assertThat(outbox.outOfOrder()).isEmpty();
-        assertThat(rig.operations.status().problems()).extracting(Problem::code).containsExactly("slot-abandoned", "slot-abandoned");
+        assertThat(rig.operations.status().problems())
+                .extracting(Problem::code)
+                .containsExactly("slot-abandoned", "slot-abandoned");
         assertThatThrownBy(() -> rig.operations.dropAbandonedSlots("test")).hasMessageContaining("still reads");
 
         rig.connect("DELETE", "", "");
         eventually().ignoreExceptions().untilAsserted(() -> rig.operations.dropAbandonedSlots("test"));
-        assertThat(rig.database.count("pg_replication_slots where database = current_database()")).isZero();
+        assertThat(rig.database.count("pg_replication_slots where database = current_database()"))
+                .isZero();
     }
 
     @Test
     void theShippedConnectorFilesHaveTheRecommendedSettings() {
         for (String service : List.of("order-service", "inventory-service")) {
-            assertThat(ConnectorFile.read(Checkout.file("connectors/" + service + ".json")).config())
+            assertThat(ConnectorFile.read(Checkout.file("connectors/" + service + ".json"))
+                            .config())
                     .containsAllEntriesOf(ConnectorSettings.recommended())
-                    .hasEntrySatisfying("database.password", password -> assertThat(password).startsWith("${env:"));
+                    .hasEntrySatisfying(
+                            "database.password",
+                            password -> assertThat(password).startsWith("${env:"));
         }
     }
 }

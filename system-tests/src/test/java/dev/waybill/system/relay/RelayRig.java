@@ -1,39 +1,39 @@
 package dev.waybill.system.relay;
 
-import java.util.concurrent.Callable;
-import dev.waybill.internal.cdc.ConnectApi;
-import dev.waybill.internal.cdc.Connector;
-import dev.waybill.stack.ConnectorFile;
-import dev.waybill.stack.Database;
-import dev.waybill.internal.jdbc.Db;
-import dev.waybill.internal.embedded.DebeziumEngines;
-import dev.waybill.operations.DeliveryStatus;
-import java.time.Duration;
-import com.zaxxer.hikari.HikariDataSource;
-import dev.waybill.stack.Http;
-import dev.waybill.internal.operations.JdbcOutboxOperations;
-import dev.waybill.internal.wire.Json;
-import dev.waybill.internal.kafka.KafkaClients;
-import java.util.List;
-import java.util.Map;
-import dev.waybill.internal.schema.Migrations;
-import dev.waybill.operations.OutboxOperations;
-import dev.waybill.stack.Outboxed;
-import dev.waybill.stack.PostgresServer;
-import org.apache.kafka.clients.producer.Producer;
-import dev.waybill.internal.relay.Relay;
-import dev.waybill.internal.relay.RelayObserver;
-import dev.waybill.internal.relay.RelaySettings;
-import dev.waybill.internal.operations.Replay;
-import dev.waybill.internal.kafka.Sender;
-import java.util.function.Supplier;
-import dev.waybill.stack.TestServers;
-import dev.waybill.internal.kafka.TopicSettings;
-import dev.waybill.stack.TopicTool;
-import dev.waybill.internal.kafka.Topics;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariDataSource;
+import dev.waybill.internal.cdc.ConnectApi;
+import dev.waybill.internal.cdc.Connector;
+import dev.waybill.internal.embedded.DebeziumEngines;
+import dev.waybill.internal.jdbc.Db;
+import dev.waybill.internal.kafka.KafkaClients;
+import dev.waybill.internal.kafka.Sender;
+import dev.waybill.internal.kafka.TopicSettings;
+import dev.waybill.internal.kafka.Topics;
+import dev.waybill.internal.operations.JdbcOutboxOperations;
+import dev.waybill.internal.operations.Replay;
+import dev.waybill.internal.relay.Relay;
+import dev.waybill.internal.relay.RelayObserver;
+import dev.waybill.internal.relay.RelaySettings;
+import dev.waybill.internal.schema.Migrations;
+import dev.waybill.internal.wire.Json;
+import dev.waybill.operations.DeliveryStatus;
+import dev.waybill.operations.OutboxOperations;
+import dev.waybill.stack.ConnectorFile;
+import dev.waybill.stack.Database;
+import dev.waybill.stack.Http;
+import dev.waybill.stack.Outboxed;
+import dev.waybill.stack.PostgresServer;
+import dev.waybill.stack.TestServers;
+import dev.waybill.stack.TopicTool;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.producer.Producer;
 import org.awaitility.core.ConditionFactory;
 
 /** A database with a relay in any mode, and short timeouts. */
@@ -81,7 +81,9 @@ public final class RelayRig implements AutoCloseable {
     }
 
     public static ConditionFactory eventually() {
-        return await().atMost(Duration.ofSeconds(120)).pollInterval(Duration.ofMillis(250)).pollInSameThread();
+        return await().atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(250))
+                .pollInSameThread();
     }
 
     public Http.Answer connect(String method, String path, String body) {
@@ -98,11 +100,25 @@ public final class RelayRig implements AutoCloseable {
         mode = newMode;
         Connector connector = switch (mode) {
             case "connect" -> new ConnectApi(TestServers.connect().url(), connectorFile.name());
-            case "embedded" -> new DebeziumEngines().create(
-                    database.jdbcUrl(), PostgresServer.CDC_USER, database.server().password(), Map.of(), new Sender(embeddedProducers, new Topics(kafka, TopicSettings.DEFAULT)));
+            case "embedded" ->
+                new DebeziumEngines()
+                        .create(
+                                database.jdbcUrl(),
+                                PostgresServer.CDC_USER,
+                                database.server().password(),
+                                Map.of(),
+                                new Sender(embeddedProducers, new Topics(kafka, TopicSettings.DEFAULT)));
             default -> null;
         };
-        RelaySettings settings = new RelaySettings(mode, fallback, Duration.ofSeconds(10), Duration.ofMillis(100), Duration.ofSeconds(5), Duration.ofDays(7), false, TopicSettings.DEFAULT);
+        RelaySettings settings = new RelaySettings(
+                mode,
+                fallback,
+                Duration.ofSeconds(10),
+                Duration.ofMillis(100),
+                Duration.ofSeconds(5),
+                Duration.ofDays(7),
+                false,
+                TopicSettings.DEFAULT);
         relay = new Relay(db, kafka, settings, connector, RelayObserver.NONE);
         relay.start();
     }
@@ -145,8 +161,10 @@ public final class RelayRig implements AutoCloseable {
     }
 
     public void awaitProblem(String code, String cause) {
-        eventually().untilAsserted(() -> assertThat(operations.status().problems())
-                .anyMatch(problem -> problem.code().equals(code) && (problem.detail() + problem.remedy()).contains(cause)));
+        eventually()
+                .untilAsserted(() -> assertThat(operations.status().problems())
+                        .anyMatch(problem ->
+                                problem.code().equals(code) && (problem.detail() + problem.remedy()).contains(cause)));
     }
 
     /** The mode's own path delivers, the checkpoint follows it, and Kafka has every event. */

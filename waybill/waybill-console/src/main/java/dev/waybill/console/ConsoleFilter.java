@@ -1,43 +1,56 @@
 package dev.waybill.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.internal.Causes;
+import dev.waybill.internal.jdbc.SqlFailure;
+import dev.waybill.internal.kafka.SendFailure;
+import dev.waybill.internal.wire.Json;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import dev.waybill.internal.wire.Json;
-import org.apache.kafka.common.KafkaException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.springframework.web.server.ResponseStatusException;
-import dev.waybill.internal.kafka.SendFailure;
-import jakarta.servlet.ServletException;
-import dev.waybill.internal.jdbc.SqlFailure;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import jakarta.servlet.ServletRequest;
-import jakarta.servlet.ServletResponse;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.util.UrlPathHelper;
 
 /** Answers every request below {@code /waybill} itself, once the security chain has let it through. */
 record ConsoleFilter(Filter security, Api api) implements Filter {
     private static final Logger log = LoggerFactory.getLogger(ConsoleFilter.class);
     private static final Pattern FILE = Pattern.compile("/[a-z]+\\.(html|css|js|svg)");
-    private static final Map<String, String> TYPES = Map.of("html", "text/html;charset=UTF-8", "css", "text/css", "js", "text/javascript;charset=UTF-8", "svg", "image/svg+xml");
+    private static final Map<String, String> TYPES = Map.of(
+            "html",
+            "text/html;charset=UTF-8",
+            "css",
+            "text/css",
+            "js",
+            "text/javascript;charset=UTF-8",
+            "svg",
+            "image/svg+xml");
 
     @Override
-    public void doFilter(ServletRequest request, ServletResponse response, FilterChain unused) throws IOException, ServletException {
-        security.doFilter(request, response, (allowed, reply) -> serve((HttpServletRequest) allowed, (HttpServletResponse) reply));
+    public void doFilter(ServletRequest request, ServletResponse response, FilterChain unused)
+            throws IOException, ServletException {
+        security.doFilter(
+                request,
+                response,
+                (allowed, reply) -> serve((HttpServletRequest) allowed, (HttpServletResponse) reply));
     }
 
     private void serve(HttpServletRequest request, HttpServletResponse response) throws IOException {
-        String path = UrlPathHelper.defaultInstance.getPathWithinApplication(request).replaceFirst("^/waybill", "");
+        String path =
+                UrlPathHelper.defaultInstance.getPathWithinApplication(request).replaceFirst("^/waybill", "");
         if (path.startsWith("/api/")) {
             call(path.substring("/api".length()), request, response);
             return;

@@ -1,9 +1,8 @@
 package dev.waybill.console;
 
-import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.jspecify.annotations.Nullable;
 import dev.waybill.internal.SetupException;
-
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
@@ -12,7 +11,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether to serve the console and its API.
  */
 @ConfigurationProperties("waybill.console")
-record ConsoleProperties(@DefaultValue("true") boolean enabled, @DefaultValue Viewer viewer, @DefaultValue Operator operator) {
+record ConsoleProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue Viewer viewer,
+        @DefaultValue Operator operator) {
 
     /**
      * Who may look.
@@ -20,7 +22,9 @@ record ConsoleProperties(@DefaultValue("true") boolean enabled, @DefaultValue Vi
      * @param username Name of the user who may look.
      * @param password Plain, or encoded as in {bcrypt}... Without one, this user does not exist.
      */
-    record Viewer(@DefaultValue("viewer") String username, @Nullable String password) {}
+    record Viewer(
+            @DefaultValue("viewer") String username,
+            @Nullable String password) {}
 
     /**
      * Who may act.
@@ -28,11 +32,17 @@ record ConsoleProperties(@DefaultValue("true") boolean enabled, @DefaultValue Vi
      * @param username Name of the user who may also retry, skip, discard and replay.
      * @param password Plain, or encoded as in {bcrypt}... Without one, this user does not exist.
      */
-    record Operator(@DefaultValue("operator") String username, @Nullable String password) {}
+    record Operator(
+            @DefaultValue("operator") String username,
+            @Nullable String password) {}
 
     ConsoleProperties {
-        if (isSet(viewer.password()) && isSet(operator.password()) && viewer.username().equalsIgnoreCase(operator.username())) {
-            throw new SetupException("waybill.console.viewer and waybill.console.operator have the same username.", "Give each its own.");
+        if (isSet(viewer.password())
+                && isSet(operator.password())
+                && viewer.username().equalsIgnoreCase(operator.username())) {
+            throw new SetupException(
+                    "waybill.console.viewer and waybill.console.operator have the same username.",
+                    "Give each its own.");
         }
     }
 

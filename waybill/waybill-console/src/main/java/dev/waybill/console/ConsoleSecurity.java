@@ -1,16 +1,16 @@
 package dev.waybill.console;
 
-import java.util.ArrayList;
-import jakarta.servlet.Filter;
-import java.util.HashMap;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AuthenticationTrustResolverImpl;
 import org.springframework.security.authentication.ProviderManager;
 import org.springframework.security.authentication.dao.DaoAuthenticationProvider;
@@ -43,7 +43,12 @@ final class ConsoleSecurity {
             if (properties.hasUsers()) {
                 response.setHeader("WWW-Authenticate", "Basic realm=\"Waybill\", charset=\"UTF-8\"");
             }
-            Replies.problem(response, 401, properties.hasUsers() ? "Sign in." : "Sign in to the application, or set waybill.console.operator.password.");
+            Replies.problem(
+                    response,
+                    401,
+                    properties.hasUsers()
+                            ? "Sign in."
+                            : "Sign in to the application, or set waybill.console.operator.password.");
         };
         List<Filter> filters = new ArrayList<>();
         if (properties.hasUsers()) {
@@ -54,13 +59,18 @@ final class ConsoleSecurity {
                     SecurityContextHolder.clearContext();
                 }
             });
-            filters.add(new BasicAuthenticationFilter(new ProviderManager(new DaoAuthenticationProvider(users(properties))), challenge));
+            filters.add(new BasicAuthenticationFilter(
+                    new ProviderManager(new DaoAuthenticationProvider(users(properties))), challenge));
         }
         filters.add((request, response, next) -> {
             HttpServletResponse http = (HttpServletResponse) response;
             boolean reads = Set.of("GET", "HEAD").contains(((HttpServletRequest) request).getMethod());
             if (!new AuthenticationTrustResolverImpl().isAuthenticated(user())) {
-                challenge.commence((HttpServletRequest) request, http, new org.springframework.security.authentication.InsufficientAuthenticationException("anonymous"));
+                challenge.commence(
+                        (HttpServletRequest) request,
+                        http,
+                        new org.springframework.security.authentication.InsufficientAuthenticationException(
+                                "anonymous"));
             } else if (has(OPERATOR) || (reads && has(VIEWER))) {
                 request.setAttribute(APPLICATION_TOKEN, request.getAttribute(CsrfToken.class.getName()));
                 next.doFilter(request, response);
@@ -83,7 +93,10 @@ final class ConsoleSecurity {
 
     private static void add(InMemoryUserDetailsManager users, String name, @Nullable String password, String role) {
         if (password != null && ConsoleProperties.isSet(password)) {
-            users.createUser(User.withUsername(name).password(password.matches("\\{[\\w@-]+}.+") ? password : "{noop}" + password).roles(role).build());
+            users.createUser(User.withUsername(name)
+                    .password(password.matches("\\{[\\w@-]+}.+") ? password : "{noop}" + password)
+                    .roles(role)
+                    .build());
         }
     }
 
@@ -102,7 +115,8 @@ final class ConsoleSecurity {
                 return request.getHeader(token.getHeaderName());
             }
         });
-        filter.setAccessDeniedHandler((request, response, denied) -> Replies.problem(response, 403, "Send the cookie and the headers that GET /waybill/api/session gives."));
+        filter.setAccessDeniedHandler((request, response, denied) ->
+                Replies.problem(response, 403, "Send the cookie and the headers that GET /waybill/api/session gives."));
         return filter;
     }
 
@@ -121,7 +135,8 @@ final class ConsoleSecurity {
     }
 
     private static boolean has(String role) {
-        return AuthorityUtils.authorityListToSet(requireNonNull(user()).getAuthorities()).contains("ROLE_" + role);
+        return AuthorityUtils.authorityListToSet(requireNonNull(user()).getAuthorities())
+                .contains("ROLE_" + role);
     }
 
     private static @Nullable Authentication user() {

@@ -1,20 +1,19 @@
 package dev.waybill.console;
 
+import dev.waybill.internal.operations.Monitor;
+import dev.waybill.internal.operations.Pipeline;
+import dev.waybill.operations.InboxOperations;
+import dev.waybill.operations.OutboxOperations;
+import dev.waybill.spring.WaybillAutoConfiguration;
+import jakarta.servlet.Filter;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.context.annotation.Bean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.core.env.Environment;
-import jakarta.servlet.Filter;
-import dev.waybill.operations.InboxOperations;
-import dev.waybill.internal.operations.Monitor;
-import dev.waybill.operations.OutboxOperations;
-import dev.waybill.internal.operations.Pipeline;
-import dev.waybill.spring.WaybillAutoConfiguration;
-
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
 
 /**
  * Serves {@code /waybill} from a servlet filter with a security chain of its own. It declares no
@@ -29,8 +28,14 @@ public final class WaybillConsoleAutoConfiguration {
 
     @Bean
     FilterRegistrationBean<Filter> waybillConsole(
-            ConsoleProperties properties, Pipeline pipeline, Monitor monitor, OutboxOperations outbox, InboxOperations inbox, Environment environment) {
-        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(new ConsoleFilter(ConsoleSecurity.chain(properties), new Api(pipeline, monitor, outbox, inbox)));
+            ConsoleProperties properties,
+            Pipeline pipeline,
+            Monitor monitor,
+            OutboxOperations outbox,
+            InboxOperations inbox,
+            Environment environment) {
+        FilterRegistrationBean<Filter> registration = new FilterRegistrationBean<>(
+                new ConsoleFilter(ConsoleSecurity.chain(properties), new Api(pipeline, monitor, outbox, inbox)));
         registration.addUrlPatterns("/waybill", "/waybill/*");
         // With users of its own it goes before the application's security, which does not know them.
         // Without, it goes after, and takes the user that the application has authenticated.

@@ -1,7 +1,7 @@
 package dev.waybill.internal;
 
-import java.util.Locale;
 import dev.waybill.operations.Problem;
+import java.util.Locale;
 
 /** A fault as it was observed, and what to do about it. */
 public record Trouble(Fault fault, String detail, String remedy) {

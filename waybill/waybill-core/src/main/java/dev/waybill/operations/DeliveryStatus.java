@@ -14,8 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param probeLatency how long the last probe took through CDC
  */
 public record DeliveryStatus(
-        @Nullable String mode, String activeRelay, @Nullable String leaseHolder, long undelivered, Duration oldestUndeliveredAge,
-        long failed, @Nullable Duration probeLatency, List<Problem> problems) {
+        @Nullable String mode,
+        String activeRelay,
+        @Nullable String leaseHolder,
+        long undelivered,
+        Duration oldestUndeliveredAge,
+        long failed,
+        @Nullable Duration probeLatency,
+        List<Problem> problems) {
 
     public boolean healthy() {
         return problems.stream().allMatch(Problem::warning);

@@ -9,5 +9,14 @@ import java.util.UUID;
  * @param held how many later events of its aggregate wait behind it
  */
 public record FailedEvent(
-        UUID id, String aggregateType, String aggregateId, long sequence, String type, String topic, int bytes,
-        int attempts, String lastError, Instant failedAt, long held) {}
+        UUID id,
+        String aggregateType,
+        String aggregateId,
+        long sequence,
+        String type,
+        String topic,
+        int bytes,
+        int attempts,
+        String lastError,
+        Instant failedAt,
+        long held) {}

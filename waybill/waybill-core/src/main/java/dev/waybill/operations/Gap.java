@@ -8,4 +8,12 @@ import java.util.UUID;
  *
  * @param waitingEventId the first event after the gap
  */
-public record Gap(String consumer, String source, String aggregateType, String aggregateId, long firstMissing, long lastMissing, UUID waitingEventId, Instant since) {}
+public record Gap(
+        String consumer,
+        String source,
+        String aggregateType,
+        String aggregateId,
+        long firstMissing,
+        long lastMissing,
+        UUID waitingEventId,
+        Instant since) {}

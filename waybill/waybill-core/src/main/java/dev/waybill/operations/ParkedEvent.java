@@ -1,8 +1,8 @@
 package dev.waybill.operations;
 
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event that a consumer has taken from Kafka and not applied.
@@ -11,8 +11,18 @@ import java.util.UUID;
  * @param origin topic/partition@offset
  */
 public record ParkedEvent(
-        String consumer, UUID eventId, String aggregateType, String aggregateId, long sequence, @Nullable String type, Reason reason,
-        int attempts, @Nullable String error, Instant parkedAt, @Nullable Instant retryAt, String origin) {
+        String consumer,
+        UUID eventId,
+        String aggregateType,
+        String aggregateId,
+        long sequence,
+        @Nullable String type,
+        Reason reason,
+        int attempts,
+        @Nullable String error,
+        Instant parkedAt,
+        @Nullable Instant retryAt,
+        String origin) {
 
     public enum Reason {
         /** Its handler, or the commit, threw. */

@@ -2,11 +2,16 @@ package dev.waybill.operations;
 
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses retained events. Each condition narrows the choice. */
-public record Selection(@Nullable Instant from, @Nullable Instant until, @Nullable String aggregateType, @Nullable String aggregateId, List<UUID> ids) {
+public record Selection(
+        @Nullable Instant from,
+        @Nullable Instant until,
+        @Nullable String aggregateType,
+        @Nullable String aggregateId,
+        List<UUID> ids) {
 
     public Selection {
         ids = List.copyOf(ids);

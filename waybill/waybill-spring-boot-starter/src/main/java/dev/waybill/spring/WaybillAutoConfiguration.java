@@ -1,19 +1,16 @@
 package dev.waybill.spring;
 
-import dev.waybill.spring.internal.monitoring.MonitoringConfiguration;
-
-import dev.waybill.spring.internal.EventObservations;
-
-import dev.waybill.spring.internal.relay.RelayConfiguration;
-
 import dev.waybill.EventSerializer;
 import dev.waybill.internal.jdbc.Db;
 import dev.waybill.internal.kafka.KafkaClients;
+import dev.waybill.spring.internal.EventObservations;
 import dev.waybill.spring.internal.SpringKafkaSettings;
 import dev.waybill.spring.internal.WaybillProperties;
 import dev.waybill.spring.internal.WaybillSchema;
 import dev.waybill.spring.internal.inbox.InboxConfiguration;
+import dev.waybill.spring.internal.monitoring.MonitoringConfiguration;
 import dev.waybill.spring.internal.outbox.OutboxConfiguration;
+import dev.waybill.spring.internal.relay.RelayConfiguration;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -44,7 +41,8 @@ public final class WaybillAutoConfiguration {
     }
 
     @Bean
-    EventObservations waybillEventObservations(ObjectProvider<io.micrometer.observation.ObservationRegistry> registries) {
+    EventObservations waybillEventObservations(
+            ObjectProvider<io.micrometer.observation.ObservationRegistry> registries) {
         return new EventObservations(registries);
     }
 

@@ -1,31 +1,30 @@
 package dev.waybill.spring;
 
-import java.util.function.BiFunction;
-import jakarta.persistence.EntityManagerFactory;
-import dev.waybill.InboxListener;
-import dev.waybill.operations.InboxOperations;
-import java.util.stream.IntStream;
-import org.springframework.jdbc.core.JdbcTemplate;
-import java.util.stream.LongStream;
-import org.slf4j.MDC;
-import org.apache.kafka.clients.admin.NewPartitions;
-import dev.waybill.operations.ParkedEvent;
-import dev.waybill.Received;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.waybill.InboxListener;
+import dev.waybill.Received;
+import dev.waybill.operations.InboxOperations;
+import dev.waybill.operations.ParkedEvent;
 import dev.waybill.stack.Database;
+import jakarta.persistence.EntityManagerFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.slf4j.MDC;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 @ExtendWith(OutputCaptureExtension.class)
 class InboxListenerTest {
@@ -89,11 +88,15 @@ class InboxListenerTest {
                 create table known (account text primary key);
                 grant all on known to public;
                 alter table effect add foreign key (account) references known deferrable initially deferred""");
-        
+
         ledger.kafka.send(List.of(ledger.event("A", 1)));
         try (var app = ledger.app().start()) {
             ledger.awaitCommitted(1);
-            assertThat(app.getBean(InboxOperations.class).parked(10)).singleElement().extracting(ParkedEvent::error).asString().contains("foreign key");
+            assertThat(app.getBean(InboxOperations.class).parked(10))
+                    .singleElement()
+                    .extracting(ParkedEvent::error)
+                    .asString()
+                    .contains("foreign key");
             assertThat(ledger.effects()).isEmpty();
 
             ledger.database.execute("insert into known values ('A')");
@@ -122,12 +125,14 @@ class InboxListenerTest {
         }
     }
 
-
     @Test
     void aPausedConsumerTakesNothingMoreAndLeavesTheOtherConsumerAlone(CapturedOutput log) {
         ledger.trap = event -> assertThat(event.account()).isNotEqualTo("A");
         ledger.kafka.send(List.of(ledger.event("A", 1)));
-        try (var app = ledger.app().withBeans(Ledger.Second.class).with("waybill.inbox.max-parked", 1).start()) {
+        try (var app = ledger.app()
+                .withBeans(Ledger.Second.class)
+                .with("waybill.inbox.max-parked", 1)
+                .start()) {
             ledger.awaitCommitted(1);
             ledger.kafka.send(List.of(ledger.event("B", 1)));
             await().until(() -> log.getOut().contains("Consumer " + ledger.topic + " pauses"));
@@ -147,11 +152,16 @@ class InboxListenerTest {
         // It goes on only when the partition has moved, and its new owner waits for this very transaction.
         ledger.trap = event -> {
             if (calls.incrementAndGet() == 1) {
-                await().until(() -> ledger.database.count("pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'") > 0);
+                await().until(() -> ledger.database.count(
+                                "pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'")
+                        > 0);
             }
         };
         ledger.kafka.send(List.of(ledger.event("A", 1)));
-        try (var app = ledger.app().with("waybill.inbox.concurrency", 2).with("spring.kafka.consumer.max-poll-interval", "2s").start()) {
+        try (var app = ledger.app()
+                .with("waybill.inbox.concurrency", 2)
+                .with("spring.kafka.consumer.max-poll-interval", "2s")
+                .start()) {
             ledger.awaitCommitted(1);
             ledger.kafka.send(List.of(ledger.event("A", 2)));
             ledger.awaitCommitted(2);
@@ -162,20 +172,33 @@ class InboxListenerTest {
 
     @Test
     void whenATopicGainsPartitionsThousandsOfEarlyEventsAreAppliedInSequence(CapturedOutput log) {
-        BiFunction<Integer, LongStream, List<ProducerRecord<byte[], byte[]>>> onPartition = (partition, sequences) -> sequences.boxed()
-                .flatMap(n -> IntStream.range(0, 20).mapToObj(account -> ledger.event("a" + account + "-", n)))
-                .map(event -> new ProducerRecord<>(event.topic(), partition, event.key(), event.value(), event.headers())).toList();
-        try (var app = ledger.app().with("waybill.inbox.max-parked", 100).with("waybill.inbox.concurrency", 2).with("spring.kafka.consumer.properties.metadata.max.age.ms", 500).start()) {
+        BiFunction<Integer, LongStream, List<ProducerRecord<byte[], byte[]>>> onPartition =
+                (partition, sequences) -> sequences
+                        .boxed()
+                        .flatMap(n -> IntStream.range(0, 20).mapToObj(account -> ledger.event("a" + account + "-", n)))
+                        .map(event -> new ProducerRecord<>(
+                                event.topic(), partition, event.key(), event.value(), event.headers()))
+                        .toList();
+        try (var app = ledger.app()
+                .with("waybill.inbox.max-parked", 100)
+                .with("waybill.inbox.concurrency", 2)
+                .with("spring.kafka.consumer.properties.metadata.max.age.ms", 500)
+                .start()) {
             ledger.kafka.send(onPartition.apply(0, LongStream.rangeClosed(1, 10)));
-            ledger.kafka.admin(admin -> admin.createPartitions(Map.of(ledger.topic, NewPartitions.increaseTo(2))).all());
+            ledger.kafka.admin(admin -> admin.createPartitions(Map.of(ledger.topic, NewPartitions.increaseTo(2)))
+                    .all());
             ledger.kafka.send(onPartition.apply(1, LongStream.rangeClosed(21, 170)));
             ledger.awaitCommitted(3200);
-            assertThat(ledger.database.count("waybill.parked_event where state = 'early'")).isEqualTo(3000);
+            assertThat(ledger.database.count("waybill.parked_event where state = 'early'"))
+                    .isEqualTo(3000);
 
             ledger.kafka.send(onPartition.apply(0, LongStream.rangeClosed(11, 20)));
             await().until(() -> ledger.database.count("effect") == 3400);
         }
-        assertThat(ledger.database.count("(select amount, row_number() over (partition by account order by n) from effect) e where amount <> row_number")).isZero();
+        assertThat(
+                        ledger.database.count(
+                                "(select amount, row_number() over (partition by account order by n) from effect) e where amount <> row_number"))
+                .isZero();
         assertThat(log.getOut()).doesNotContain("pauses");
     }
 
@@ -183,10 +206,15 @@ class InboxListenerTest {
         @InboxListener("${group}-jpa")
         void on(Received<Accounts.Deposited> received) {
             int managed = org.springframework.orm.jpa.EntityManagerFactoryUtils.getTransactionalEntityManager(factory)
-                    .unwrap(org.hibernate.Session.class).getStatistics().getEntityCount();
+                    .unwrap(org.hibernate.Session.class)
+                    .getStatistics()
+                    .getEntityCount();
             long stored = jdbc.queryForObject("select count(*) from account", Long.class);
-            jdbc.update("insert into effect (consumer, account, amount) values ('jpa', ?, ?)",
-                    MDC.get("aggregateId") + " " + MDC.get("eventId").equals(received.id().toString()) + " managed " + managed + " stored ", stored);
+            jdbc.update(
+                    "insert into effect (consumer, account, amount) values ('jpa', ?, ?)",
+                    MDC.get("aggregateId") + " "
+                            + MDC.get("eventId").equals(received.id().toString()) + " managed " + managed + " stored ",
+                    stored);
             accounts.save(new Accounts.Account(received.aggregateId()));
         }
     }
@@ -195,7 +223,9 @@ class InboxListenerTest {
     void jpaHandlersInOneBatchSeeEachOthersWritesAndStartWithNoEntities() {
         ledger.kafka.send(List.of(ledger.event("A", 1), ledger.event("B", 1), ledger.event("C", 1)));
         try (var app = ledger.app().withJpa().withBeans(Saver.class).start()) {
-            await().untilAsserted(() -> assertThat(ledger.effects("jpa")).containsExactly("A true managed 0 stored 0", "B true managed 0 stored 1", "C true managed 0 stored 2"));
+            await().untilAsserted(() -> assertThat(ledger.effects("jpa"))
+                    .containsExactly(
+                            "A true managed 0 stored 0", "B true managed 0 stored 1", "C true managed 0 stored 2"));
         }
     }
 }

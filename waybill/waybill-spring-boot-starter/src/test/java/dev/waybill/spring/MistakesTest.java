@@ -1,25 +1,25 @@
 package dev.waybill.spring;
 
-import org.junit.jupiter.params.provider.Arguments;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.waybill.stack.Database;
-import org.junit.jupiter.api.extension.ExtendWith;
-import dev.waybill.InboxListener;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.waybill.mistakes.anonymous.NoId;
-import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.waybill.Received;
-import java.util.stream.Stream;
-import dev.waybill.stack.TestServers;
-import org.springframework.transaction.annotation.Transactional;
-import dev.waybill.mistakes.twins.Twins;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.waybill.InboxListener;
+import dev.waybill.Received;
+import dev.waybill.mistakes.anonymous.NoId;
+import dev.waybill.mistakes.twins.Twins;
 import dev.waybill.spring.Accounts.Deposited;
+import dev.waybill.stack.Database;
+import dev.waybill.stack.TestServers;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.transaction.annotation.Transactional;
 
 /** Each mistake stops the start with a report that gives the remedy. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -83,6 +83,12 @@ class MistakesTest {
         "waybill.schema.migrate, false, no schema waybill, waybill.schema.migrate=true"
     })
     void inSettings(String setting, String value, String problem, String remedy, CapturedOutput log) {
-        assertReported(new TestApp(TestServers.newDatabase()).with("waybill.relay.enabled", true).with(setting, value), log, problem, remedy);
+        assertReported(
+                new TestApp(TestServers.newDatabase())
+                        .with("waybill.relay.enabled", true)
+                        .with(setting, value),
+                log,
+                problem,
+                remedy);
     }
 }

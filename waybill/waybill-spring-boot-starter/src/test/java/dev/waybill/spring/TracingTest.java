@@ -1,19 +1,19 @@
 package dev.waybill.spring;
 
-import dev.waybill.AggregateId;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
-import dev.waybill.EventType;
-import dev.waybill.InboxListener;
-import java.util.List;
-import java.util.Locale;
-import dev.waybill.Outbox;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.waybill.AggregateId;
+import dev.waybill.EventType;
+import dev.waybill.InboxListener;
+import dev.waybill.Outbox;
 import dev.waybill.spring.Accounts.Deposited;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.Test;
 
 class TracingTest {
     private final Ledger ledger = new Ledger();
@@ -32,7 +32,11 @@ class TracingTest {
     }
 
     private ProducerRecord<byte[], byte[]> traced(String account) {
-        return ledger.event(account, 1, "traceparent", "00-" + account.toLowerCase(Locale.ROOT).repeat(32) + "-00f067aa0ba902b7-01");
+        return ledger.event(
+                account,
+                1,
+                "traceparent",
+                "00-" + account.toLowerCase(Locale.ROOT).repeat(32) + "-00f067aa0ba902b7-01");
     }
 
     @Test
@@ -45,7 +49,9 @@ class TracingTest {
             await().atMost(Duration.ofSeconds(60)).until(() -> ledger.database.count("waybill.outbox") == 3);
         }
         assertThat(failures).hasValue(-1);
-        assertThat(ledger.database.column("select split_part(headers ->> 'traceparent', '-', 2) from waybill.outbox order by aggregate_id"))
+        assertThat(
+                        ledger.database.column(
+                                "select split_part(headers ->> 'traceparent', '-', 2) from waybill.outbox order by aggregate_id"))
                 .containsExactly("a".repeat(32), "b".repeat(32), "c".repeat(32));
     }
 }

@@ -2,11 +2,10 @@ package dev.waybill.test;
 
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
-import org.springframework.context.annotation.Import;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-
+import org.springframework.context.annotation.Import;
 import org.springframework.test.context.TestPropertySource;
 
 /** On a {@code @SpringBootTest}: keeps Waybill away from Kafka, and provides {@link TestOutbox} and {@link TestInbox}. */

@@ -1,11 +1,11 @@
 package dev.waybill.test;
 
-import dev.waybill.internal.wire.EventClass;
 import dev.waybill.EventSerializer;
-import dev.waybill.internal.inbox.Incoming;
-import java.util.List;
 import dev.waybill.Received;
+import dev.waybill.internal.inbox.Incoming;
+import dev.waybill.internal.wire.EventClass;
 import dev.waybill.internal.wire.StoredEvent;
+import java.util.List;
 
 /** Events in the order of their publication, read back from their serialised form. */
 public final class PublishedEvents {
@@ -30,7 +30,8 @@ public final class PublishedEvents {
     public <T> List<Received<T>> received(Class<T> type) {
         return events.stream()
                 .filter(event -> event.type().equals(EventClass.of(type).name()))
-                .map(event -> Incoming.of(TestEvent.asConsumed(event), null).received(serializer.deserialize(event.payload(), type)))
+                .map(event -> Incoming.of(TestEvent.asConsumed(event), null)
+                        .received(serializer.deserialize(event.payload(), type)))
                 .toList();
     }
 

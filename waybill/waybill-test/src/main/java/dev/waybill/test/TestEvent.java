@@ -1,12 +1,12 @@
 package dev.waybill.test;
 
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.Optional;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.waybill.internal.wire.StoredEvent;
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.internal.wire.StoredEvent;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.record.TimestampType;
 
 /** An event with its ID and its place in its aggregate's sequence. It can be delivered at any time, and more than once. */
@@ -24,8 +24,17 @@ public final class TestEvent {
     /** The same event as an older or newer producer would write it, for tests of upcasters. */
     public TestEvent withPayload(int version, String payload) {
         return new TestEvent(new StoredEvent(
-                event.position(), event.id(), event.aggregate(), event.sequence(), event.type(), version, event.time(), event.topic(),
-                event.contentType(), event.headers(), payload.getBytes(UTF_8)));
+                event.position(),
+                event.id(),
+                event.aggregate(),
+                event.sequence(),
+                event.type(),
+                version,
+                event.time(),
+                event.topic(),
+                event.contentType(),
+                event.headers(),
+                payload.getBytes(UTF_8)));
     }
 
     ConsumerRecord<byte[], byte[]> record() {
@@ -35,7 +44,16 @@ public final class TestEvent {
     static ConsumerRecord<byte[], byte[]> asConsumed(StoredEvent event) {
         ProducerRecord<byte[], byte[]> sent = event.toRecord();
         return new ConsumerRecord<>(
-                sent.topic(), 0, event.position(), event.time().toEpochMilli(), TimestampType.CREATE_TIME, sent.key().length, sent.value().length,
-                sent.key(), sent.value(), sent.headers(), Optional.empty());
+                sent.topic(),
+                0,
+                event.position(),
+                event.time().toEpochMilli(),
+                TimestampType.CREATE_TIME,
+                sent.key().length,
+                sent.value().length,
+                sent.key(),
+                sent.value(),
+                sent.headers(),
+                Optional.empty());
     }
 }

@@ -1,23 +1,23 @@
 package dev.waybill.test;
 
-import dev.waybill.internal.wire.AggregateKey;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.waybill.internal.wire.EventClass;
 import dev.waybill.EventSerializer;
 import dev.waybill.internal.inbox.Inbox;
+import dev.waybill.internal.outbox.NewEvent;
+import dev.waybill.internal.wire.AggregateKey;
+import dev.waybill.internal.wire.EventClass;
+import dev.waybill.internal.wire.StoredEvent;
 import dev.waybill.operations.InboxOperations;
+import dev.waybill.spring.internal.WaybillProperties;
 import dev.waybill.spring.internal.inbox.Inboxes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.waybill.internal.outbox.NewEvent;
-import dev.waybill.internal.wire.StoredEvent;
-import java.util.stream.Stream;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import java.util.UUID;
-import dev.waybill.spring.internal.WaybillProperties;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Delivers events to the application's listeners through the real inbox, on the caller's thread. */
 public final class TestInbox {
@@ -47,8 +47,17 @@ public final class TestInbox {
         EventClass type = checked.eventClass();
         AggregateKey aggregate = new AggregateKey(source, type.aggregateType(), checked.aggregateId());
         return new TestEvent(new StoredEvent(
-                offsets.getAndIncrement(), checked.id().toString(), aggregate, sequences.merge(aggregate, 1L, Long::sum), type.name(), type.version(),
-                Instant.now(), properties.topics().of(type.aggregateType()), checked.contentType(), checked.headers(), checked.payload()));
+                offsets.getAndIncrement(),
+                checked.id().toString(),
+                aggregate,
+                sequences.merge(aggregate, 1L, Long::sum),
+                type.name(),
+                type.version(),
+                Instant.now(),
+                properties.topics().of(type.aggregateType()),
+                checked.contentType(),
+                checked.headers(),
+                checked.payload()));
     }
 
     /**
@@ -58,18 +67,24 @@ public final class TestInbox {
      */
     public void deliver(Object... events) {
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
-            throw new IllegalStateException("The inbox commits transactions of its own. Remove @Transactional from this test.");
+            throw new IllegalStateException(
+                    "The inbox commits transactions of its own. Remove @Transactional from this test.");
         }
-        List<ConsumerRecord<byte[], byte[]>> records = Stream.of(events).map(event -> (event instanceof TestEvent prepared ? prepared : prepare(event)).record()).toList();
+        List<ConsumerRecord<byte[], byte[]>> records = Stream.of(events)
+                .map(event -> (event instanceof TestEvent prepared ? prepared : prepare(event)).record())
+                .toList();
         for (ConsumerRecord<byte[], byte[]> record : records) {
             if (inboxes.all().stream().noneMatch(inbox -> inbox.topics().contains(record.topic()))) {
                 throw new IllegalArgumentException("No @InboxListener reads the topic " + record.topic() + ".");
             }
         }
         for (Inbox inbox : inboxes.all()) {
-            List<ConsumerRecord<byte[], byte[]>> batch = records.stream().filter(record -> inbox.topics().contains(record.topic())).toList();
+            List<ConsumerRecord<byte[], byte[]>> batch = records.stream()
+                    .filter(record -> inbox.topics().contains(record.topic()))
+                    .toList();
             if (!batch.isEmpty() && !inbox.accept(batch)) {
-                throw new IllegalStateException("Consumer " + inbox.consumer() + " is paused, because too many failures are parked.");
+                throw new IllegalStateException(
+                        "Consumer " + inbox.consumer() + " is paused, because too many failures are parked.");
             }
             while (inbox.retryDue()) {
                 // Each round may release more.

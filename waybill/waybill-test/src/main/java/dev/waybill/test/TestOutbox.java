@@ -1,20 +1,20 @@
 package dev.waybill.test;
 
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import javax.sql.DataSource;
-import org.springframework.jdbc.datasource.DataSourceUtils;
 import dev.waybill.EventSerializer;
-import java.util.function.Function;
-import java.util.List;
+import dev.waybill.internal.jdbc.Sql;
 import dev.waybill.internal.outbox.NewEvent;
 import dev.waybill.internal.outbox.OutboxWriter;
-import java.util.Set;
-import dev.waybill.internal.jdbc.Sql;
 import dev.waybill.internal.wire.StoredEvent;
-import java.util.function.Supplier;
-import dev.waybill.spring.internal.outbox.TransactionalOutbox;
 import dev.waybill.spring.internal.WaybillSchema;
+import dev.waybill.spring.internal.outbox.TransactionalOutbox;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.springframework.jdbc.datasource.DataSourceUtils;
 
 /** Shows what code publishes. */
 public final class TestOutbox {
@@ -36,22 +36,31 @@ public final class TestOutbox {
         long before = query(sql -> sql.number("select coalesce(max(position), 0) from waybill.outbox"));
         int buffered = outbox.unwritten().size();
         action.run();
-        
+
         List<NewEvent> unwritten = outbox.unwritten();
-        return new PublishedEvents(query(sql -> {
-            Supplier<List<StoredEvent>> read = () -> sql.list(
-                    "select " + StoredEvent.COLUMNS + " from waybill.outbox o where position > ? order by position", StoredEvent::read, before);
-            if (unwritten.size() <= buffered) {
-                return read.get();
-            }
-            // Written on trial, so that they get their real sequence numbers.
-            sql.execute("savepoint waybill_test");
-            OutboxWriter.append(sql, unwritten);
-            Set<String> earlier = unwritten.subList(0, buffered).stream().map(event -> event.id().toString()).collect(Collectors.toSet());
-            List<StoredEvent> events = read.get().stream().filter(event -> !earlier.contains(event.id())).toList();
-            sql.execute("rollback to savepoint waybill_test");
-            return events;
-        }), serializer);
+        return new PublishedEvents(
+                query(sql -> {
+                    Supplier<List<StoredEvent>> read = () -> sql.list(
+                            "select " + StoredEvent.COLUMNS
+                                    + " from waybill.outbox o where position > ? order by position",
+                            StoredEvent::read,
+                            before);
+                    if (unwritten.size() <= buffered) {
+                        return read.get();
+                    }
+                    // Written on trial, so that they get their real sequence numbers.
+                    sql.execute("savepoint waybill_test");
+                    OutboxWriter.append(sql, unwritten);
+                    Set<String> earlier = unwritten.subList(0, buffered).stream()
+                            .map(event -> event.id().toString())
+                            .collect(Collectors.toSet());
+                    List<StoredEvent> events = read.get().stream()
+                            .filter(event -> !earlier.contains(event.id()))
+                            .toList();
+                    sql.execute("rollback to savepoint waybill_test");
+                    return events;
+                }),
+                serializer);
     }
 
     private <T> T query(Function<Sql, T> work) {

@@ -1,17 +1,25 @@
 package dev.waybill.internal.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import static java.util.Objects.requireNonNullElse;
 
 /** The options of every command that changes something. */
 final class Confirmation {
-    @Option(names = {"-y", "--yes"}, order = 80, description = "Do it without asking.")
+    @Option(
+            names = {"-y", "--yes"},
+            order = 80,
+            description = "Do it without asking.")
     private boolean yes;
 
-    @Option(names = "--actor", order = 81, paramLabel = "NAME", description = "The name for the audit log. Default: your login name.")
+    @Option(
+            names = "--actor",
+            order = 81,
+            paramLabel = "NAME",
+            description = "The name for the audit log. Default: your login name.")
     private @Nullable String actor;
 
     /** Shows the preview, and returns the actor's name if the user agrees. */

@@ -1,15 +1,15 @@
 package dev.waybill.internal.cli;
 
-import com.zaxxer.hikari.HikariDataSource;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.Properties;
-import static java.util.Objects.requireNonNull;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.zaxxer.hikari.HikariDataSource;
 import java.net.URLDecoder;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.postgresql.Driver;
 
 /** A database's address, as psql or JDBC write it. */
@@ -19,7 +19,8 @@ record DatabaseUrl(String jdbcUrl, Properties properties) {
     static DatabaseUrl parse(String text, Map<String, String> environment) {
         Properties given = new Properties();
         Optional.ofNullable(environment.get("PGUSER")).ifPresent(user -> given.setProperty("user", user));
-        Optional.ofNullable(environment.get("PGPASSWORD")).ifPresent(password -> given.setProperty("password", password));
+        Optional.ofNullable(environment.get("PGPASSWORD"))
+                .ifPresent(password -> given.setProperty("password", password));
         String jdbcUrl = text.strip();
         Matcher uri = URI_FORM.matcher(jdbcUrl);
         if (uri.matches()) {
@@ -30,7 +31,8 @@ record DatabaseUrl(String jdbcUrl, Properties properties) {
         // The driver would log a URL that it cannot read, password included.
         java.util.logging.LogManager.getLogManager().reset();
         if (Driver.parseURL(jdbcUrl, given) == null) {
-            throw new IllegalArgumentException("A database's URL is not valid. Write it as postgresql://user:password@host:5432/name or jdbc:postgresql://host:5432/name.");
+            throw new IllegalArgumentException(
+                    "A database's URL is not valid. Write it as postgresql://user:password@host:5432/name or jdbc:postgresql://host:5432/name.");
         }
         given.setProperty("ApplicationName", "waybill-cli");
         given.setProperty("loginTimeout", "5");

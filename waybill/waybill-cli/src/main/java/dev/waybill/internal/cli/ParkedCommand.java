@@ -1,27 +1,30 @@
 package dev.waybill.internal.cli;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import picocli.CommandLine.Command;
-import java.util.function.Consumer;
-import dev.waybill.operations.Gap;
-import java.io.IOException;
 import dev.waybill.internal.inbox.InboxReport;
 import dev.waybill.internal.inbox.JdbcInboxOperations;
+import dev.waybill.operations.Gap;
+import dev.waybill.operations.ParkedEvent;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 import java.util.Optional;
-import picocli.CommandLine.Parameters;
-import dev.waybill.operations.ParkedEvent;
-import java.util.stream.Stream;
 import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "parked", description = "Lists the events that this database's consumers have parked, and their gaps.")
 final class ParkedCommand extends Subcommand {
-    @Option(names = "--limit", paramLabel = "N", description = "At most this many, up to 1000. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--limit",
+            paramLabel = "N",
+            description = "At most this many, up to 1000. Default: ${DEFAULT-VALUE}.")
     private int limit = 100;
 
     /** Which parked events a command means. */
@@ -53,18 +56,35 @@ final class ParkedCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Listing listing = new Listing(operations().parked(limit(limit)), operations().gaps(limit));
+        Listing listing =
+                new Listing(operations().parked(limit(limit)), operations().gaps(limit));
         root().print(listing, () -> {
-            terminal().table(listing.parked(), "CONSUMER ID TYPE AGGREGATE SEQUENCE REASON ATTEMPTS NEXT_TRY ERROR", event -> Arrays.asList(
-                    event.consumer(), event.eventId(), event.type(), event.aggregateType() + " " + event.aggregateId(), event.sequence(),
-                    event.reason().name().toLowerCase(Locale.ROOT), event.attempts(), Terminal.time(event.retryAt()),
-                    Optional.ofNullable(event.error()).flatMap(error -> error.lines().findFirst()).orElse(null)));
-            listing.gaps().forEach(gap -> terminal().line("Gap: " + InboxReport.describe(gap) + " Event " + gap.waitingEventId() + " waits."));
+            terminal()
+                    .table(
+                            listing.parked(),
+                            "CONSUMER ID TYPE AGGREGATE SEQUENCE REASON ATTEMPTS NEXT_TRY ERROR",
+                            event -> Arrays.asList(
+                                    event.consumer(),
+                                    event.eventId(),
+                                    event.type(),
+                                    event.aggregateType() + " " + event.aggregateId(),
+                                    event.sequence(),
+                                    event.reason().name().toLowerCase(Locale.ROOT),
+                                    event.attempts(),
+                                    Terminal.time(event.retryAt()),
+                                    Optional.ofNullable(event.error())
+                                            .flatMap(error -> error.lines().findFirst())
+                                            .orElse(null)));
+            listing.gaps()
+                    .forEach(gap -> terminal()
+                            .line("Gap: " + InboxReport.describe(gap) + " Event " + gap.waitingEventId() + " waits."));
         });
         return 0;
     }
 
-    @Command(name = "retry", description = "Has the consumer try parked events again now. A conflict is applied despite its sequence.")
+    @Command(
+            name = "retry",
+            description = "Has the consumer try parked events again now. A conflict is applied despite its sequence.")
     int retry(@Mixin Target target) throws IOException {
         return change(target, failures(target), "will be tried again", operations()::retry);
     }
@@ -76,33 +96,51 @@ final class ParkedCommand extends Subcommand {
 
     @Command(name = "skip-gap", description = "Goes on without the events that are missing before the given ones.")
     int skipGap(@Mixin Target target) throws IOException {
-        Stream<Item> gaps = operations().gaps(target.all ? 10_000 : 100_000).stream().map(gap -> new Item(gap.consumer(), gap.waitingEventId(), InboxReport.describe(gap)));
+        Stream<Item> gaps = operations().gaps(target.all ? 10_000 : 100_000).stream()
+                .map(gap -> new Item(gap.consumer(), gap.waitingEventId(), InboxReport.describe(gap)));
         return change(target, gaps, "will be applied without what is missing", operations()::skipGap);
     }
 
     private Stream<Item> failures(Target target) {
-        return operations().failures(target.ids, target.consumer, 10_000).stream().map(event -> new Item(
-                event.consumer(), event.eventId(), event.type() + " #" + event.sequence() + " of " + event.aggregateType() + " " + event.aggregateId() + ", at " + event.consumer()));
+        return operations().failures(target.ids, target.consumer, 10_000).stream()
+                .map(event -> new Item(
+                        event.consumer(),
+                        event.eventId(),
+                        event.type() + " #" + event.sequence() + " of " + event.aggregateType() + " "
+                                + event.aggregateId() + ", at " + event.consumer()));
     }
 
     private int change(Target target, Stream<Item> candidates, String fate, Change change) throws IOException {
         if (target.all != target.ids.isEmpty()) {
             throw new IllegalArgumentException("Give event IDs, or --all.");
         }
-        List<Item> items = candidates.filter(item -> (target.all || target.ids.contains(item.id())) && (target.consumer == null || target.consumer.equals(item.consumer()))).toList();
+        List<Item> items = candidates
+                .filter(item -> (target.all || target.ids.contains(item.id()))
+                        && (target.consumer == null || target.consumer.equals(item.consumer())))
+                .toList();
         for (UUID id : target.ids) {
-            List<String> consumers = items.stream().filter(item -> item.id().equals(id)).map(Item::consumer).toList();
+            List<String> consumers = items.stream()
+                    .filter(item -> item.id().equals(id))
+                    .map(Item::consumer)
+                    .toList();
             if (consumers.size() != 1) {
-                throw new IllegalArgumentException(consumers.isEmpty()
-                        ? "Event " + id + " is not parked in this database in a state that allows this. See: waybill parked"
-                        : "Event " + id + " is parked at " + consumers + ". Choose one with --consumer.");
+                throw new IllegalArgumentException(
+                        consumers.isEmpty()
+                                ? "Event " + id
+                                        + " is not parked in this database in a state that allows this. See: waybill parked"
+                                : "Event " + id + " is parked at " + consumers + ". Choose one with --consumer.");
             }
         }
         if (items.isEmpty()) {
             return done("There is nothing to do.");
         }
         String outcome = items.size() + (items.size() == 1 ? " event " : " events ") + fate;
-        String actor = target.confirmation.ask(terminal(), Stream.concat(Stream.of(outcome + ":"), items.stream().limit(20).map(item -> "  " + item.id() + "  " + item.description())).toList());
+        String actor = target.confirmation.ask(
+                terminal(),
+                Stream.concat(
+                                Stream.of(outcome + ":"),
+                                items.stream().limit(20).map(item -> "  " + item.id() + "  " + item.description()))
+                        .toList());
         Consumer<String> progress = terminal().progress();
         for (int i = 0; i < items.size(); i++) {
             change.apply(items.get(i).consumer(), items.get(i).id(), actor);

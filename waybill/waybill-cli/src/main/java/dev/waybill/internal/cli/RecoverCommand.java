@@ -1,21 +1,27 @@
 package dev.waybill.internal.cli;
 
-import picocli.CommandLine.Command;
 import dev.waybill.internal.operations.DeliveryReport;
+import dev.waybill.internal.operations.Recovery;
 import dev.waybill.operations.DeliveryStatus;
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import dev.waybill.internal.operations.Recovery;
 
 @Command(name = "recover", description = "Repairs the slot and the connector, and resends what CDC may have skipped.")
 final class RecoverCommand extends Subcommand {
-    @Option(names = "--drop-abandoned", description = "Instead, drop the slots that another relay mode has left behind.")
+    @Option(
+            names = "--drop-abandoned",
+            description = "Instead, drop the slots that another relay mode has left behind.")
     private boolean dropAbandoned;
 
-    @Option(names = "--timeout", paramLabel = "TIME", defaultValue = "3m", description = "How long to wait for CDC. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            defaultValue = "3m",
+            description = "How long to wait for CDC. Default: ${DEFAULT-VALUE}.")
     private Duration timeout = Duration.ZERO;
 
     @Mixin
@@ -27,10 +33,20 @@ final class RecoverCommand extends Subcommand {
             List<String> slots = root().db().call(DeliveryReport::abandonedSlots);
             return slots.isEmpty()
                     ? done("There is no abandoned slot.")
-                    : done("Dropped " + root().operations().dropAbandonedSlots(confirmation.ask(terminal(), List.of("These slots will be dropped: " + slots))) + ".");
+                    : done("Dropped "
+                            + root().operations()
+                                    .dropAbandonedSlots(confirmation.ask(
+                                            terminal(), List.of("These slots will be dropped: " + slots)))
+                            + ".");
         }
         Recovery recovery = new Recovery(root().pipeline(root().db()));
-        DeliveryStatus status = recovery.run(confirmation.ask(terminal(), recovery.preview()), timeout, terminal().progress());
-        return done(status.activeRelay().equals("polling") ? "Every event is delivered. CDC resumes when the application starts." : "CDC delivers again, and the break is covered.");
+        DeliveryStatus status = recovery.run(
+                confirmation.ask(terminal(), recovery.preview()),
+                timeout,
+                terminal().progress());
+        return done(
+                status.activeRelay().equals("polling")
+                        ? "Every event is delivered. CDC resumes when the application starts."
+                        : "CDC delivers again, and the break is covered.");
     }
 }

@@ -1,22 +1,24 @@
 package dev.waybill.internal.cli;
 
-import java.util.ArrayList;
-import picocli.CommandLine.Command;
-import java.util.function.Consumer;
 import dev.waybill.internal.jdbc.Db;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
+import dev.waybill.internal.kafka.TopicSettings;
 import dev.waybill.internal.operations.Replay;
 import dev.waybill.operations.Selection;
-import dev.waybill.internal.kafka.TopicSettings;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "replay", description = "Sends delivered events again, in order and with their IDs. Inboxes that have them ignore them.")
+@Command(
+        name = "replay",
+        description = "Sends delivered events again, in order and with their IDs. Inboxes that have them ignore them.")
 final class ReplayCommand extends Subcommand {
     @Option(names = "--since", paramLabel = "TIME", description = "Written from then on: 2h, 7d, or 2026-03-01T09:30Z.")
     private @Nullable Instant since;
@@ -45,8 +47,15 @@ final class ReplayCommand extends Subcommand {
         Consumer<String> progress = terminal().progress();
         long sent = events == 0
                 ? 0
-                : replay.run(selection, confirmation.ask(terminal(), List.of(events + " delivered events match, and will be sent again.")), count -> progress.accept(count + " of " + events));
-        root().print(Map.of("replayed", sent), () -> terminal().line(events == 0 ? "No delivered event matches." : "Replayed " + sent + " events."));
+                : replay.run(
+                        selection,
+                        confirmation.ask(
+                                terminal(), List.of(events + " delivered events match, and will be sent again.")),
+                        count -> progress.accept(count + " of " + events));
+        root().print(
+                        Map.of("replayed", sent),
+                        () -> terminal()
+                                .line(events == 0 ? "No delivered event matches." : "Replayed " + sent + " events."));
         return 0;
     }
 }

@@ -1,17 +1,17 @@
 package dev.waybill.internal.cli;
 
-import picocli.CommandLine.Command;
-import java.io.IOException;
-import dev.waybill.internal.operations.Inspector;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import dev.waybill.internal.operations.Overview;
-import dev.waybill.operations.Problem;
-import dev.waybill.internal.jdbc.SqlFailure;
-import static java.util.Objects.requireNonNullElse;
-
 import static dev.waybill.internal.cli.Terminal.bytes;
 import static dev.waybill.internal.cli.Terminal.seconds;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.internal.jdbc.SqlFailure;
+import dev.waybill.internal.operations.Inspector;
+import dev.waybill.internal.operations.Overview;
+import dev.waybill.operations.Problem;
+import java.io.IOException;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(name = "status", description = "Whether events flow, why not, and what to do.")
 final class StatusCommand extends Subcommand {
@@ -45,25 +45,56 @@ final class StatusCommand extends Subcommand {
         terminal.line(overview.verdict());
         terminal.line("");
         Optional.ofNullable(overview.relay()).ifPresent(relay -> {
-            terminal.field("Relay", relay.active() + " (source " + relay.source() + ", mode " + requireNonNullElse(relay.mode(), "unknown")
-                    + (relay.leaseHolder() == null ? ")" : ", run by " + relay.leaseHolder() + ")"));
-            terminal.field("Undelivered", relay.undelivered() + (relay.undelivered() == 0 ? "" : ", the oldest for " + seconds(relay.oldestUndeliveredSeconds())) + "; failed " + relay.failed());
+            terminal.field(
+                    "Relay",
+                    relay.active() + " (source " + relay.source() + ", mode "
+                            + requireNonNullElse(relay.mode(), "unknown")
+                            + (relay.leaseHolder() == null ? ")" : ", run by " + relay.leaseHolder() + ")"));
+            terminal.field(
+                    "Undelivered",
+                    relay.undelivered()
+                            + (relay.undelivered() == 0
+                                    ? ""
+                                    : ", the oldest for " + seconds(relay.oldestUndeliveredSeconds()))
+                            + "; failed " + relay.failed());
             Optional.ofNullable(relay.probeMillis()).ifPresent(millis -> terminal.field("Probe", millis + " ms"));
-            terminal.field("Transactions", Optional.ofNullable(overview.oldestTransaction())
-                    .map(open -> "the oldest is open for " + seconds(open.seconds()) + " (process " + open.pid() + ", " + open.user() + ")").orElse("none open"));
+            terminal.field(
+                    "Transactions",
+                    Optional.ofNullable(overview.oldestTransaction())
+                            .map(open -> "the oldest is open for " + seconds(open.seconds()) + " (process " + open.pid()
+                                    + ", " + open.user() + ")")
+                            .orElse("none open"));
         });
-        Optional.ofNullable(overview.connector()).ifPresent(connector -> terminal.field(
-                "Connector", connector.name() + " " + connector.connector() + ", task " + connector.task() + (connector.error() == null ? "" : ": " + connector.error())));
-        Optional.ofNullable(overview.slot()).ifPresent(slot -> terminal.field(
-                "Slot", slot.name() + (slot.active() ? " active, " : " inactive, ") + slot.walStatus() + ", lag " + bytes(slot.lagBytes()) + ", retained " + bytes(slot.retainedBytes())
-                        + Optional.ofNullable(slot.safeWalBytes()).map(safe -> ", safe " + bytes(safe)).orElse("")
-                        + Optional.ofNullable(slot.secondsLeft()).map(left -> " (" + seconds(left) + " at the present WAL rate)").orElse("")));
-        terminal.field("Kafka", Optional.ofNullable(overview.kafkaReachable()).map(up -> up ? "reachable" : "unreachable").orElse("not checked: give --kafka"));
+        Optional.ofNullable(overview.connector())
+                .ifPresent(connector -> terminal.field(
+                        "Connector",
+                        connector.name() + " " + connector.connector() + ", task " + connector.task()
+                                + (connector.error() == null ? "" : ": " + connector.error())));
+        Optional.ofNullable(overview.slot())
+                .ifPresent(slot -> terminal.field(
+                        "Slot",
+                        slot.name() + (slot.active() ? " active, " : " inactive, ") + slot.walStatus() + ", lag "
+                                + bytes(slot.lagBytes()) + ", retained " + bytes(slot.retainedBytes())
+                                + Optional.ofNullable(slot.safeWalBytes())
+                                        .map(safe -> ", safe " + bytes(safe))
+                                        .orElse("")
+                                + Optional.ofNullable(slot.secondsLeft())
+                                        .map(left -> " (" + seconds(left) + " at the present WAL rate)")
+                                        .orElse("")));
+        terminal.field(
+                "Kafka",
+                Optional.ofNullable(overview.kafkaReachable())
+                        .map(up -> up ? "reachable" : "unreachable")
+                        .orElse("not checked: give --kafka"));
         for (Overview.ConsumerState consumer : overview.consumers()) {
-            terminal.field("Consumer", consumer.name() + ": lag " + Terminal.plain(consumer.lag()) + ", members " + Terminal.plain(consumer.members())
-                    + Optional.ofNullable(consumer.inbox())
-                            .map(inbox -> "; parked: " + inbox.failed() + " failed, " + inbox.behind() + " behind, " + inbox.early() + " early; gaps " + inbox.gaps())
-                            .orElse("; its inbox is in another database"));
+            terminal.field(
+                    "Consumer",
+                    consumer.name() + ": lag " + Terminal.plain(consumer.lag()) + ", members "
+                            + Terminal.plain(consumer.members())
+                            + Optional.ofNullable(consumer.inbox())
+                                    .map(inbox -> "; parked: " + inbox.failed() + " failed, " + inbox.behind()
+                                            + " behind, " + inbox.early() + " early; gaps " + inbox.gaps())
+                                    .orElse("; its inbox is in another database"));
         }
         for (Problem problem : overview.problems()) {
             terminal.line("");

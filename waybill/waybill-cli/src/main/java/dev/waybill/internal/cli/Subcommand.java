@@ -1,11 +1,12 @@
 package dev.waybill.internal.cli;
 
-import java.util.concurrent.Callable;
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.internal.operations.Events;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ParentCommand;
-import static java.util.Objects.requireNonNull;
 
 /** A command directly below {@link Waybill}. */
 abstract class Subcommand implements Callable<Integer> {

@@ -39,7 +39,7 @@ export function ask(title, content, action) {
   dialog.replaceChildren(h("form", { method: "dialog" },
     h("h2", { id: "dialog-title" }, title), content,
     h("div", { class: "actions" },
-      h("button", { value: "", autofocus: "" }, action ? "Cancel" : "Close"),
+      h("button", { value: "", autofocus: "" }, title.endsWith("?") ? "Cancel" : "Close"),
       action && h("button", { value: "yes", class: "primary" }, action))));
   dialog.showModal();
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));

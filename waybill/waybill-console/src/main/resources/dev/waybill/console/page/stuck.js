@@ -20,7 +20,7 @@ function action(label, path, consequence, editor) {
 
 const actions = (...buttons) => session.operator && h("div", { class: "actions" }, buttons);
 const aggregate = (event) => `${event.aggregateType} ${event.aggregateId}${event.sequence ? ` #${event.sequence}` : ""}`;
-const error = (text) => text && h("details", {}, h("summary", {}, text.split("\n")[0].slice(0, 120)), h("pre", {}, text));
+const error = (text) => text && h("details", {}, h("summary", {}, text.split("\n")[0].replace(/(?<=.{120}).+/, "…")), h("pre", {}, text));
 
 async function payloadEditor(id) {
   const { content } = await get(`events/${id}`);

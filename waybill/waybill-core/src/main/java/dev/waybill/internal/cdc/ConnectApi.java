@@ -1,31 +1,35 @@
 package dev.waybill.internal.cdc;
 
-import java.util.Base64;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.internal.Causes;
-import java.time.Duration;
-import java.util.HashMap;
+import dev.waybill.internal.SetupException;
+import dev.waybill.internal.wire.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import tools.jackson.core.JacksonException;
-import dev.waybill.internal.wire.Json;
-import tools.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.waybill.internal.SetupException;
 import java.util.stream.Stream;
-import java.net.URI;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** One connector, through Kafka Connect's REST API. */
 public final class ConnectApi implements Connector {
     private static final Duration QUICK = Duration.ofSeconds(3);
     private static final Duration SLOW = Duration.ofSeconds(15);
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(QUICK).build();
+    private final HttpClient http = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(QUICK)
+            .build();
     private final List<URI> workers;
     private final String name;
     private volatile int worker;
@@ -46,7 +50,9 @@ public final class ConnectApi implements Connector {
         } catch (java.net.URISyntaxException e) {
             // Its message would repeat the URL, and with it any password.
         }
-        throw new SetupException("The URL of Kafka Connect is not valid.", "Write it as http://host:8083, with commas between several workers.");
+        throw new SetupException(
+                "The URL of Kafka Connect is not valid.",
+                "Write it as http://host:8083, with commas between several workers.");
     }
 
     @Override
@@ -77,16 +83,29 @@ public final class ConnectApi implements Connector {
         String connectorState = connector.path("state").asString("");
         State state = switch (connectorState) {
             case "PAUSED", "STOPPED", "FAILED" -> State.valueOf(connectorState);
-            default -> switch (task.path("state").asString("")) {
-                case "FAILED" -> State.FAILED;
-                case "RUNNING" -> State.RUNNING;
-                default -> State.STARTING;
-            };
+            default ->
+                switch (task.path("state").asString("")) {
+                    case "FAILED" -> State.FAILED;
+                    case "RUNNING" -> State.RUNNING;
+                    default -> State.STARTING;
+                };
         };
-        String error = (connectorState.equals("FAILED") ? connector : task).path("trace").asString("").lines()
+        String error = (connectorState.equals("FAILED") ? connector : task)
+                .path("trace")
+                .asString("")
+                .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith("\t"))
-                .reduce("", (outer, inner) -> outer.isEmpty() || inner.startsWith("Caused by: ") ? inner.replaceFirst("^Caused by: ", "") : outer);
-        return new Observation(state, Causes.oneLine(withoutSecrets(error)), settings, connectorState, task.path("state").asString("NONE"));
+                .reduce(
+                        "",
+                        (outer, inner) -> outer.isEmpty() || inner.startsWith("Caused by: ")
+                                ? inner.replaceFirst("^Caused by: ", "")
+                                : outer);
+        return new Observation(
+                state,
+                Causes.oneLine(withoutSecrets(error)),
+                settings,
+                connectorState,
+                task.path("state").asString("NONE"));
     }
 
     private String withoutSecrets(String text) {
@@ -96,7 +115,8 @@ public final class ConnectApi implements Connector {
 
     /** Debezium's version on the worker. */
     public Optional<String> debeziumVersion() {
-        return json(call("GET", "/connector-plugins", QUICK)).valueStream()
+        return json(call("GET", "/connector-plugins", QUICK))
+                .valueStream()
                 .filter(plugin -> plugin.path("class").asString("").endsWith(".PostgresConnector"))
                 .map(plugin -> plugin.path("version").asString(""))
                 .findFirst();
@@ -129,14 +149,21 @@ public final class ConnectApi implements Connector {
             int chosen = worker;
             URI uri = workers.get(chosen);
             String base = uri.toString().replace(uri.getRawUserInfo() + "@", "");
-            HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + path)).timeout(timeout).method(method, HttpRequest.BodyPublishers.noBody());
+            HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(base + path))
+                    .timeout(timeout)
+                    .method(method, HttpRequest.BodyPublishers.noBody());
             if (uri.getUserInfo() != null) {
-                request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(uri.getUserInfo().getBytes(UTF_8)));
+                request.header(
+                        "Authorization",
+                        "Basic "
+                                + Base64.getEncoder()
+                                        .encodeToString(uri.getUserInfo().getBytes(UTF_8)));
             }
             try {
                 return http.send(request.build(), HttpResponse.BodyHandlers.ofString());
             } catch (IOException e) {
-                failure = "Kafka Connect does not answer at " + base + " (" + e.getClass().getSimpleName() + ").";
+                failure = "Kafka Connect does not answer at " + base + " ("
+                        + e.getClass().getSimpleName() + ").";
                 worker = (chosen + 1) % workers.size();
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
@@ -148,18 +175,25 @@ public final class ConnectApi implements Connector {
 
     private JsonNode json(HttpResponse<String> response) {
         if (response.statusCode() / 100 != 2) {
-            throw new IllegalStateException("Kafka Connect answered " + response.statusCode() + ": " + withoutSecrets(response.body()));
+            throw new IllegalStateException(
+                    "Kafka Connect answered " + response.statusCode() + ": " + withoutSecrets(response.body()));
         }
         return Json.MAPPER.readTree(response.body());
     }
 
-
     /** The name of a connector that reads a database of this name. */
     public Optional<String> nameFor(String database) {
         try {
-            return json(call("GET", "/connectors?expand=info", QUICK)).propertyStream()
-                    .filter(connector -> connector.getValue().at("/info/config/database.dbname").asString("").equals(database))
-                    .map(Map.Entry::getKey).sorted().findFirst();
+            return json(call("GET", "/connectors?expand=info", QUICK))
+                    .propertyStream()
+                    .filter(connector -> connector
+                            .getValue()
+                            .at("/info/config/database.dbname")
+                            .asString("")
+                            .equals(database))
+                    .map(Map.Entry::getKey)
+                    .sorted()
+                    .findFirst();
         } catch (IllegalStateException | JacksonException unreachable) {
             return Optional.empty();
         }

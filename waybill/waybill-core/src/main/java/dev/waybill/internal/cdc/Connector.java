@@ -14,10 +14,13 @@ public interface Connector {
     }
 
     /**
+     * The connector at one moment.
+     *
      * @param detail why it is unreachable or failed
      * @param settings the last ones known
      */
-    record Observation(State state, String detail, ConnectorSettings settings, String connectorState, String taskState) {
+    record Observation(
+            State state, String detail, ConnectorSettings settings, String connectorState, String taskState) {
         public Observation(State state, String detail, ConnectorSettings settings) {
             this(state, detail, settings, state.name(), "NONE");
         }

@@ -1,7 +1,7 @@
 package dev.waybill.internal.cdc;
 
-import java.util.ArrayList;
 import dev.waybill.internal.wire.Json;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +11,8 @@ import java.util.TreeMap;
 
 /** A Debezium connector's settings. */
 public record ConnectorSettings(Map<String, String> values) {
-    private static final Set<String> OUR_TRANSFORMS = Set.of("dev.waybill.connect.CloudEventHeaders", "io.debezium.transforms.outbox.EventRouter");
+    private static final Set<String> OUR_TRANSFORMS =
+            Set.of("dev.waybill.connect.CloudEventHeaders", "io.debezium.transforms.outbox.EventRouter");
 
     /** Each is a setting, and the values with which Debezium or Connect may confirm an event that Kafka does not have. */
     private static final Map<String, String> LOSSY = Map.of(
@@ -24,7 +25,8 @@ public record ConnectorSettings(Map<String, String> values) {
     /** Waybill's settings, without those that name a database. */
     public static Map<String, String> recommended() {
         Map<String, String> settings = new LinkedHashMap<>();
-        Json.MAPPER.readTree(ConnectorSettings.class.getResourceAsStream("/dev/waybill/cdc/connector.json"))
+        Json.MAPPER
+                .readTree(ConnectorSettings.class.getResourceAsStream("/dev/waybill/cdc/connector.json"))
                 .forEachEntry((name, value) -> settings.put(name, value.asString()));
         return settings;
     }
@@ -40,7 +42,9 @@ public record ConnectorSettings(Map<String, String> values) {
 
     /** Empty when unknown, which includes a name that only the worker's config providers can resolve. */
     public Optional<String> slot() {
-        return values.isEmpty() ? Optional.empty() : Optional.of(values.getOrDefault("slot.name", "debezium")).filter(name -> !name.contains("${"));
+        return values.isEmpty()
+                ? Optional.empty()
+                : Optional.of(values.getOrDefault("slot.name", "debezium")).filter(name -> !name.contains("${"));
     }
 
     public String publication() {
@@ -58,7 +62,8 @@ public record ConnectorSettings(Map<String, String> values) {
         });
         for (String transform : values.getOrDefault("transforms", "").split(",", -1)) {
             String name = "transforms." + transform.strip() + ".type";
-            if (values.containsKey(name) && !OUR_TRANSFORMS.contains(values.get(name).strip())) {
+            if (values.containsKey(name)
+                    && !OUR_TRANSFORMS.contains(values.get(name).strip())) {
                 unsafe.add(name + "=" + values.get(name));
             }
         }
@@ -71,9 +76,9 @@ public record ConnectorSettings(Map<String, String> values) {
         return "ConnectorSettings";
     }
 
-
     /** A whole connector for one database, with the password left to the worker's environment. */
-    public static Map<String, String> forDatabase(String host, int port, String database, String source, String user, String passwordVariable) {
+    public static Map<String, String> forDatabase(
+            String host, int port, String database, String source, String user, String passwordVariable) {
         Map<String, String> settings = new LinkedHashMap<>();
         settings.put("database.hostname", host);
         settings.put("database.port", Integer.toString(port));

@@ -15,9 +15,23 @@ import org.jspecify.annotations.Nullable;
  * @param takeover polling may be used
  */
 record Facts(
-        Instant now, Connector.State connector, boolean unsafe, Slot.State slot, boolean slotLags, boolean slotManageable,
-        boolean logicalWal, boolean published, boolean proven, boolean probeOverdue, boolean marked, boolean covered,
-        boolean holds, boolean pollingWorks, boolean stoppedByUs, boolean takeover) {
+        Instant now,
+        Connector.State connector,
+        boolean unsafe,
+        Slot.State slot,
+        boolean slotLags,
+        boolean slotManageable,
+        boolean logicalWal,
+        boolean published,
+        boolean proven,
+        boolean probeOverdue,
+        boolean marked,
+        boolean covered,
+        boolean holds,
+        boolean largeBacklog,
+        boolean pollingWorks,
+        boolean stoppedByUs,
+        boolean takeover) {
 
     /** CDC is known to have delivered everything, and is seen to go on. */
     boolean trusted() {
@@ -26,8 +40,12 @@ record Facts(
 
     /** Connect's REST API may be away while its task streams, so the slot and the probe decide. */
     boolean streams() {
-        return slot == Slot.State.HELD && published && !unsafe && !probeOverdue
-                && connector != Connector.State.FAILED && !halted();
+        return slot == Slot.State.HELD
+                && published
+                && !unsafe
+                && !probeOverdue
+                && connector != Connector.State.FAILED
+                && !halted();
     }
 
     boolean halted() {
@@ -39,7 +57,8 @@ record Facts(
     }
 
     /** The deepest cause first. Null while CDC works, or is only starting. */
-    @Nullable Fault fault() {
+    @Nullable
+    Fault fault() {
         if (!logicalWal) {
             return Fault.WAL_LEVEL;
         } else if (!published) {

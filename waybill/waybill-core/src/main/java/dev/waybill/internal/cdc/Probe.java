@@ -1,21 +1,22 @@
 package dev.waybill.internal.cdc;
 
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.internal.Causes;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import dev.waybill.internal.Worker;
 import dev.waybill.internal.jdbc.Db;
-import java.time.Duration;
 import dev.waybill.internal.kafka.KafkaClients;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.common.TopicPartition;
 import dev.waybill.internal.kafka.TopicSettings;
 import dev.waybill.internal.kafka.Topics;
+import dev.waybill.internal.wire.Wire;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.TreeSet;
 import java.util.UUID;
-import dev.waybill.internal.wire.Wire;
-import dev.waybill.internal.Worker;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends rows down the real CDC path, and reads them back from Kafka.
@@ -57,7 +58,8 @@ public final class Probe implements AutoCloseable {
         db.transaction(sql -> {
             // The WAL is streamed only once it is flushed, so an asynchronous commit would add to the latency.
             sql.execute("set local synchronous_commit = local; set local idle_in_transaction_session_timeout = '5s'");
-            long position = sql.number("""
+            long position =
+                    sql.number("""
                     insert into waybill.outbox (id, source, aggregate_type, aggregate_id, sequence, event_type, payload_version, content_type, topic, payload)
                     select gen_random_uuid(), name, 'waybill.probe', ?, 1, 'waybill.probe', 1, 'text/plain', ?, ? from waybill.source
                     returning position""", key, Wire.PROBE_TOPIC, Long.toString(now).getBytes(UTF_8));
@@ -74,11 +76,13 @@ public final class Probe implements AutoCloseable {
         return lastAnswered != null && lastAnswered - time > 0;
     }
 
-    @Nullable Duration latency() {
+    @Nullable
+    Duration latency() {
         return latency;
     }
 
-    @Nullable String readFailure() {
+    @Nullable
+    String readFailure() {
         return readFailure;
     }
 
@@ -103,7 +107,9 @@ public final class Probe implements AutoCloseable {
             topics.ensure(Wire.PROBE_TOPIC);
             topics.close();
             reader = kafka.newReader();
-            reader.assign(reader.partitionsFor(Wire.PROBE_TOPIC).stream().map(info -> new TopicPartition(info.topic(), info.partition())).toList());
+            reader.assign(reader.partitionsFor(Wire.PROBE_TOPIC).stream()
+                    .map(info -> new TopicPartition(info.topic(), info.partition()))
+                    .toList());
             reader.seekToEnd(reader.assignment());
         }
         return reader;

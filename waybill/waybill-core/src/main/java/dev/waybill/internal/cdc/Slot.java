@@ -17,10 +17,19 @@ public record Slot(Db db, String name) {
     }
 
     /**
+     * The slot and the publication at one moment.
+     *
      * @param stream changes whenever events may have been skipped: with the holder, whom nobody can drop or advance the
      *     slot under, and with the publication's catalog rows. Null while nobody holds the slot.
      */
-    public record Observation(State state, @Nullable String stream, long confirmedLsn, long lagBytes, boolean logicalWal, boolean published, boolean manageable) {}
+    public record Observation(
+            State state,
+            @Nullable String stream,
+            long confirmedLsn,
+            long lagBytes,
+            boolean logicalWal,
+            boolean published,
+            boolean manageable) {}
 
     private static final String OBSERVE = """
             select case when s.slot_name is null then 'ABSENT'
@@ -47,8 +56,16 @@ public record Slot(Db db, String name) {
     public Observation observe(String publication) {
         return db.call(sql -> sql.one(
                 OBSERVE,
-                row -> new Observation(State.valueOf(row.getString(1)), row.getString(2), row.getLong(3), row.getLong(4), row.getBoolean(5), row.getBoolean(6), row.getBoolean(7)),
-                name, publication));
+                row -> new Observation(
+                        State.valueOf(row.getString(1)),
+                        row.getString(2),
+                        row.getLong(3),
+                        row.getLong(4),
+                        row.getBoolean(5),
+                        row.getBoolean(6),
+                        row.getBoolean(7)),
+                name,
+                publication));
     }
 
     /** Leaves a sound slot at the present WAL position. What it skips is left to polling. */
@@ -63,7 +80,10 @@ public record Slot(Db db, String name) {
             // Creation waits for every open transaction. Give up early, so that supervision goes on.
             sql.execute("set local statement_timeout = '5s'");
             boolean failover = sql.test("select current_setting('server_version_num')::int >= 170000");
-            return sql.execute("select pg_create_logical_replication_slot(?, 'pgoutput'" + (failover ? ", failover => true)" : ")"), name);
+            return sql.execute(
+                    "select pg_create_logical_replication_slot(?, 'pgoutput'"
+                            + (failover ? ", failover => true)" : ")"),
+                    name);
         });
     }
 

@@ -17,7 +17,16 @@ import java.time.Instant;
  * @param repairs repairs since CDC last delivered alone
  * @param relapses how often in a row CDC has failed again soon after its return
  */
-record Supervision(Duration timeout, boolean onCdc, Instant since, Instant calmSince, boolean wasTrusted, Instant nextRepair, boolean slotMoved, int repairs, int relapses) {
+record Supervision(
+        Duration timeout,
+        boolean onCdc,
+        Instant since,
+        Instant calmSince,
+        boolean wasTrusted,
+        Instant nextRepair,
+        boolean slotMoved,
+        int repairs,
+        int relapses) {
 
     enum Action {
         NONE,
@@ -47,15 +56,31 @@ record Supervision(Duration timeout, boolean onCdc, Instant since, Instant calmS
         if (facts.trusted()) {
             Instant calm = wasTrusted ? calmSince : now;
             if (onCdc || !now.isBefore(calm.plus(doubled(timeout.dividedBy(5), relapses)))) {
-                return new Decision(new Supervision(timeout, true, onCdc ? since : now, calm, true, now, false, 0, relapses), Action.CONFIRM);
+                return new Decision(
+                        new Supervision(timeout, true, onCdc ? since : now, calm, true, now, false, 0, relapses),
+                        Action.CONFIRM);
             }
-            return new Decision(new Supervision(timeout, false, since, calm, true, nextRepair, false, repairs, relapses), Action.NONE);
+            return new Decision(
+                    new Supervision(timeout, false, since, calm, true, nextRepair, false, repairs, relapses),
+                    Action.NONE);
         }
         int relapsed = !onCdc ? relapses : now.isBefore(since.plus(timeout.multipliedBy(12))) ? relapses + 1 : 0;
         // A connector that has just come back, or has just got Kafka back, gets time to catch up by itself.
-        boolean notItsTurn = wasTrusted || facts.connectorAway() || facts.halted() || !facts.pollingWorks() || (facts.streams() && facts.proven());
+        boolean notItsTurn = wasTrusted
+                || facts.connectorAway()
+                || facts.halted()
+                || !facts.pollingWorks()
+                || (facts.streams() && facts.proven());
         Supervision next = new Supervision(
-                timeout, false, onCdc ? now : since, notItsTurn ? now : calmSince, false, nextRepair, slotMoved && facts.stoppedByUs(), repairs, relapsed);
+                timeout,
+                false,
+                onCdc ? now : since,
+                notItsTurn ? now : calmSince,
+                false,
+                nextRepair,
+                slotMoved && facts.stoppedByUs(),
+                repairs,
+                relapsed);
         return facts.stoppedByUs() ? next.continueRepair(facts) : next.considerRepair(facts);
     }
 
@@ -63,7 +88,12 @@ record Supervision(Duration timeout, boolean onCdc, Instant since, Instant calmS
         boolean due = !facts.now().isBefore(nextRepair);
         if (facts.connectorAway()) {
             // Nobody reads the slot, and polling delivers, so the WAL need not pile up.
-            boolean trim = due && facts.takeover() && facts.pollingWorks() && facts.slotManageable() && facts.slot() == Slot.State.IDLE && facts.slotLags();
+            boolean trim = due
+                    && facts.takeover()
+                    && facts.pollingWorks()
+                    && facts.slotManageable()
+                    && facts.slot() == Slot.State.IDLE
+                    && facts.slotLags();
             return trim ? wait(facts, timeout, Action.MOVE_SLOT) : idle();
         }
         if (facts.halted() || needsAnOperator(facts)) {
@@ -78,8 +108,11 @@ record Supervision(Duration timeout, boolean onCdc, Instant since, Instant calmS
             return repair(facts, Action.RESTART);
         }
         boolean stalled = facts.probeOverdue() && !facts.now().isBefore(calmSince.plus(timeout));
-        boolean hopeless = facts.holds() || facts.slot() == Slot.State.LOST;
-        return facts.takeover() && facts.pollingWorks() && (facts.holds() || (due && (failed || hopeless || stalled))) ? repair(facts, Action.STOP) : idle();
+        // Polling drains a large backlog several times faster, and CDC would only send all of it again.
+        boolean hopeless = facts.slot() == Slot.State.LOST || facts.largeBacklog();
+        return facts.takeover() && facts.pollingWorks() && (facts.holds() || (due && (failed || hopeless || stalled)))
+                ? repair(facts, Action.STOP)
+                : idle();
     }
 
     private Decision continueRepair(Facts facts) {
@@ -92,7 +125,8 @@ record Supervision(Duration timeout, boolean onCdc, Instant since, Instant calmS
         } else if (facts.slot() == Slot.State.HELD || needsAnOperator(facts)) {
             return idle();
         } else if (facts.holds()) {
-            // Keep the WAL short. The move that counts is the one after the last hold, which leaves the refused rows behind.
+            // Keep the WAL short. The move that counts is the one after the last hold, which leaves the refused rows
+            // behind.
             Supervision unmoved = moved(false);
             return facts.now().isBefore(nextRepair) ? unmoved.idle() : unmoved.wait(facts, timeout, Action.MOVE_SLOT);
         } else if (!slotMoved || facts.slot() == Slot.State.LOST) {
@@ -103,7 +137,10 @@ record Supervision(Duration timeout, boolean onCdc, Instant since, Instant calmS
     }
 
     private static boolean needsAnOperator(Facts facts) {
-        return !facts.logicalWal() || !facts.published() || facts.unsafe() || facts.slot() == Slot.State.FOREIGN
+        return !facts.logicalWal()
+                || !facts.published()
+                || facts.unsafe()
+                || facts.slot() == Slot.State.FOREIGN
                 || (facts.slot() == Slot.State.LOST && !facts.slotManageable());
     }
 
@@ -113,11 +150,24 @@ record Supervision(Duration timeout, boolean onCdc, Instant since, Instant calmS
 
     private Decision repair(Facts facts, Action action) {
         Instant again = facts.now().plus(doubled(timeout.dividedBy(2), repairs));
-        return new Decision(new Supervision(timeout, onCdc, since, facts.now(), wasTrusted, again, false, repairs + 1, relapses), action);
+        return new Decision(
+                new Supervision(timeout, onCdc, since, facts.now(), wasTrusted, again, false, repairs + 1, relapses),
+                action);
     }
 
     private Decision wait(Facts facts, Duration pause, Action action) {
-        return new Decision(new Supervision(timeout, onCdc, since, calmSince, wasTrusted, facts.now().plus(pause), slotMoved, repairs, relapses), action);
+        return new Decision(
+                new Supervision(
+                        timeout,
+                        onCdc,
+                        since,
+                        calmSince,
+                        wasTrusted,
+                        facts.now().plus(pause),
+                        slotMoved,
+                        repairs,
+                        relapses),
+                action);
     }
 
     private Supervision moved(boolean moved) {

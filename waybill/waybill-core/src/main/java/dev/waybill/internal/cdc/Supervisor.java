@@ -1,30 +1,31 @@
 package dev.waybill.internal.cdc;
 
-import dev.waybill.internal.jdbc.AuditLog;
-import dev.waybill.internal.Causes;
-import dev.waybill.internal.delivery.Checkpoint;
-import dev.waybill.internal.jdbc.Db;
-import java.time.Duration;
-import dev.waybill.internal.Fault;
-import java.time.Instant;
-import java.util.Locale;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.function.Supplier;
-import dev.waybill.internal.Trouble;
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.internal.Causes;
+import dev.waybill.internal.Fault;
+import dev.waybill.internal.Trouble;
 import dev.waybill.internal.cdc.Supervision.Action;
 import dev.waybill.internal.cdc.Supervision.Decision;
+import dev.waybill.internal.delivery.Checkpoint;
+import dev.waybill.internal.jdbc.AuditLog;
+import dev.waybill.internal.jdbc.Db;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gathers the {@link Facts}, and carries out what {@link Supervision} decides. One thread ticks; any may ask. */
 public final class Supervisor {
     private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
     private static final long LAGGING_BYTES = 64 << 20;
+    private static final long LARGE_BACKLOG = 50_000;
 
     private final Db db;
     private final UUID owner;
@@ -44,7 +45,10 @@ public final class Supervisor {
     private static final class Term {
         final Probe probe;
         Supervision supervision;
-        @Nullable String stream;
+
+        @Nullable
+        String stream;
+
         long streamSince;
         Checkpoint.@Nullable CdcCandidate candidate;
         long candidateSince;
@@ -55,9 +59,18 @@ public final class Supervisor {
         }
     }
 
-    private record Stored(String database, @Nullable String slot, @Nullable String stream, boolean covered, boolean holds, boolean stoppedByUs, boolean recoveryWanted) {}
+    private record Stored(
+            String database,
+            @Nullable String slot,
+            @Nullable String stream,
+            boolean covered,
+            boolean holds,
+            boolean stoppedByUs,
+            boolean recoveryWanted,
+            long backlog) {}
 
-    public Supervisor(Db db, UUID owner, Connector connector, Supplier<Probe> probes, Duration timeout, boolean fallback) {
+    public Supervisor(
+            Db db, UUID owner, Connector connector, Supplier<Probe> probes, Duration timeout, boolean fallback) {
         this.db = db;
         this.owner = owner;
         this.checkpoint = new Checkpoint(db, owner);
@@ -112,7 +125,11 @@ public final class Supervisor {
     private void step(Term present, boolean pollingWorks) {
         Stored stored = stored();
         Connector.Observation seen = connector.observe();
-        Slot slot = new Slot(db, seen.settings().slot().orElse(requireNonNullElse(stored.slot(), ConnectorSettings.slotFor(stored.database(), ""))));
+        Slot slot = new Slot(
+                db,
+                seen.settings()
+                        .slot()
+                        .orElse(requireNonNullElse(stored.slot(), ConnectorSettings.slotFor(stored.database(), ""))));
         Slot.Observation slotSeen = slot.observe(seen.settings().publication());
         if (!Objects.equals(slotSeen.stream(), present.stream)) {
             present.stream = slotSeen.stream();
@@ -121,13 +138,25 @@ public final class Supervisor {
         }
         db.execute("""
                 update waybill.relay set slot = ?, connector = ?
-                where owner = ? and (slot, connector) is distinct from (?, ?) and set_config('synchronous_commit', 'off', true) = 'off'""",
-                slot.name(), connector.name(), owner, slot.name(), connector.name());
+                where owner = ? and (slot, connector) is distinct from (?, ?) and set_config('synchronous_commit', 'off', true) = 'off'""", slot.name(), connector.name(), owner, slot.name(), connector.name());
         Facts facts = new Facts(
-                now(), seen.state(), !seen.settings().unsafe().isEmpty(), slotSeen.state(), slotSeen.lagBytes() > LAGGING_BYTES, slotSeen.manageable(),
-                slotSeen.logicalWal(), slotSeen.published(), present.probe.answeredSince(present.streamSince), present.probe.isOverdue(timeout),
-                present.stream != null && present.stream.equals(stored.stream()), stored.covered(), stored.holds(), pollingWorks,
-                stored.stoppedByUs(), fallback || stored.recoveryWanted() || stored.stoppedByUs());
+                now(),
+                seen.state(),
+                !seen.settings().unsafe().isEmpty(),
+                slotSeen.state(),
+                slotSeen.lagBytes() > LAGGING_BYTES,
+                slotSeen.manageable(),
+                slotSeen.logicalWal(),
+                slotSeen.published(),
+                present.probe.answeredSince(present.streamSince),
+                present.probe.isOverdue(timeout),
+                present.stream != null && present.stream.equals(stored.stream()),
+                stored.covered(),
+                stored.holds(),
+                stored.backlog() > LARGE_BACKLOG,
+                pollingWorks,
+                stored.stoppedByUs(),
+                fallback || stored.recoveryWanted() || stored.stoppedByUs());
         Decision decision = present.supervision.decide(facts);
         Trouble found = Troubles.describe(facts, seen, slot, present.probe.readFailure());
         // Our own stop explains nothing, so the cause of a repair stays on show while it lasts.
@@ -139,7 +168,10 @@ public final class Supervisor {
             wantsPolling = polling;
             announce(polling, found);
         }
-        if (decision.action() != Action.NONE && decision.action() != Action.CONFIRM && decision.action() != Action.MARK && !stillLeads()) {
+        if (decision.action() != Action.NONE
+                && decision.action() != Action.CONFIRM
+                && decision.action() != Action.MARK
+                && !stillLeads()) {
             return;
         }
         // A move that fails must be made again; any other repair that fails counts, so that the next one waits.
@@ -170,7 +202,10 @@ public final class Supervisor {
                 if (facts.slotManageable()) {
                     slot.moveToPresent(seen.state());
                     if (seen.state() != Slot.State.IDLE) {
-                        audit("create-slot", slot.name(), "The slot was " + seen.state().name().toLowerCase(Locale.ROOT) + ".");
+                        audit(
+                                "create-slot",
+                                slot.name(),
+                                "The slot was " + seen.state().name().toLowerCase(Locale.ROOT) + ".");
                     }
                 }
                 checkpoint.raiseBarrier(null);
@@ -193,39 +228,56 @@ public final class Supervisor {
             }
             checkpoint.promote(candidate.token());
         }
-        present.candidate = checkpoint.proposeForCdc(requireNonNull(present.stream)).orElse(null);
+        present.candidate =
+                checkpoint.proposeForCdc(requireNonNull(present.stream)).orElse(null);
         present.candidateSince = System.nanoTime();
-        db.execute("update waybill.relay set recovery_wanted = false where recovery_wanted and set_config('synchronous_commit', 'off', true) = 'off'");
+        db.execute(
+                "update waybill.relay set recovery_wanted = false where recovery_wanted and set_config('synchronous_commit', 'off', true) = 'off'");
     }
 
     private Stored stored() {
-        return db.call(sql -> sql.one("""
+        return db.call(sql -> sql.one(
+                """
                 select current_database(), r.slot, c.stream, coalesce(pg_snapshot_xmin(c.snapshot) > c.barrier, false),
-                       exists (select from waybill.hold), r.stopped_connector, r.recovery_wanted
+                       exists (select from waybill.hold), r.stopped_connector, r.recovery_wanted,
+                       (select max(position) from waybill.outbox) - greatest(c.high_position, c.sent_through)
                 from waybill.relay r, waybill.checkpoint c""",
-                row -> new Stored(row.getString(1), row.getString(2), row.getString(3), row.getBoolean(4), row.getBoolean(5), row.getBoolean(6), row.getBoolean(7))));
+                row -> new Stored(
+                        row.getString(1),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getBoolean(4),
+                        row.getBoolean(5),
+                        row.getBoolean(6),
+                        row.getBoolean(7),
+                        row.getLong(8))));
     }
 
     /** Gathering facts can take long, and a repair must not cross that of a new lease holder. */
     private boolean stillLeads() {
-        return db.call(sql -> sql.test("select coalesce(owner = ? and lease_until > clock_timestamp(), false) from waybill.relay", owner));
+        return db.call(sql -> sql.test(
+                "select coalesce(owner = ? and lease_until > clock_timestamp(), false) from waybill.relay", owner));
     }
 
     /** Flushed, because a stop whose intent a crash had undone would pass for an operator's. */
     private void recordIntent(boolean stopped) {
-        db.execute("update waybill.relay set stopped_connector = ? where set_config('synchronous_commit', 'local', true) = 'local'", stopped);
+        db.execute(
+                "update waybill.relay set stopped_connector = ? where set_config('synchronous_commit', 'local', true) = 'local'",
+                stopped);
     }
 
     private void announce(boolean polling, @Nullable Trouble found) {
         String cause = !polling
                 ? "CDC is seen to deliver, and polling has covered the break."
-                : found == null ? "The CDC stream is new, and polling covers what it may have skipped." : found.detail();
+                : found == null
+                        ? "The CDC stream is new, and polling covers what it may have skipped."
+                        : found.detail();
         audit("handover", polling ? "polling" : "cdc", cause);
     }
 
     private String cause() {
         Trouble known = trouble;
-        return known == null ? "" : known.detail();
+        return known == null ? "Polling drains a large backlog." : known.detail();
     }
 
     private void audit(String action, String subject, String detail) {

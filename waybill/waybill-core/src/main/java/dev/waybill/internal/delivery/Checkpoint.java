@@ -3,11 +3,11 @@ package dev.waybill.internal.delivery;
 import dev.waybill.internal.jdbc.AuditLog;
 import dev.waybill.internal.jdbc.Db;
 import java.time.Duration;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Moves the checkpoint.
@@ -72,18 +72,32 @@ public final class Checkpoint {
     public Optional<Batch> openBatch() {
         return db.call(sql -> sql.first(
                 OPEN,
-                row -> new Batch(row.getObject(1, UUID.class), row.getString(2), row.getString(3), row.getLong(4), row.getLong(5), row.getBoolean(6)),
+                row -> new Batch(
+                        row.getObject(1, UUID.class),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getLong(4),
+                        row.getLong(5),
+                        row.getBoolean(6)),
                 owner));
     }
 
     /** Saves progress within a batch, and returns the rest of it; empty if the batch is no longer ours. */
     public Optional<Batch> saveProgress(Batch batch, long sentThrough) {
-        return db.call(sql -> sql.first("""
+        return db.call(sql -> sql.first(
+                """
                 update waybill.checkpoint set token = gen_random_uuid(), sent_through = ?
                 where token = ? and set_config('synchronous_commit', 'off', true) = 'off'
                 returning token""",
-                row -> new Batch(row.getObject(1, UUID.class), batch.earlier(), batch.later(), sentThrough, batch.last(), batch.holds()),
-                sentThrough, batch.token()));
+                row -> new Batch(
+                        row.getObject(1, UUID.class),
+                        batch.earlier(),
+                        batch.later(),
+                        sentThrough,
+                        batch.last(),
+                        batch.holds()),
+                sentThrough,
+                batch.token()));
     }
 
     public boolean promote(UUID token) {
@@ -92,12 +106,12 @@ public final class Checkpoint {
 
     /** Empty unless polling has covered the last break of this stream. */
     public Optional<CdcCandidate> proposeForCdc(String stream) {
-        return db.call(sql -> sql.first("""
+        return db.call(sql -> sql.first(
+                        """
                 update waybill.checkpoint c
                 set token = gen_random_uuid(), candidate = pg_current_snapshot(), sent_through = 0,
                     candidate_position = greatest(c.high_position, (select max(position) from waybill.outbox))
-                where c.stream = ? and pg_snapshot_xmin(c.snapshot) > c.barrier and""" + OURS + "returning token",
-                row -> row.getObject(1, UUID.class), stream, owner)
+                where c.stream = ? and pg_snapshot_xmin(c.snapshot) > c.barrier and""" + OURS + "returning token", row -> row.getObject(1, UUID.class), stream, owner)
                 // In a later statement, so that every commit that the snapshot sees lies before this position.
                 .map(token -> new CdcCandidate(token, sql.number("select pg_current_wal_insert_lsn() - '0/0'"))));
     }
@@ -119,29 +133,33 @@ public final class Checkpoint {
      */
     public boolean adoptIfRestored() {
         String moved = "select system_id <> waybill.system_id() from waybill.checkpoint";
-        return db.call(sql -> sql.test(moved)) && db.withTimeout(Duration.ZERO).transaction(sql -> {
-            // Writers wait for the rest of this transaction, so no lower position can commit after the boundary is read.
-            sql.execute("set local lock_timeout = '2s'; set local idle_in_transaction_session_timeout = '10s'; lock waybill.outbox in share mode");
-            if (!sql.test(moved + " for update")) {
-                return false;
-            }
-            int aggregates = sql.execute("""
+        return db.call(sql -> sql.test(moved))
+                && db.withTimeout(Duration.ZERO).transaction(sql -> {
+                    // Writers wait for the rest of this transaction, so no lower position can commit after the boundary
+                    // is read.
+                    sql.execute(
+                            "set local lock_timeout = '2s'; set local idle_in_transaction_session_timeout = '10s'; lock waybill.outbox in share mode");
+                    if (!sql.test(moved + " for update")) {
+                        return false;
+                    }
+                    int aggregates = sql.execute("""
                     insert into waybill.hold as h (source, aggregate_type, aggregate_id, next_sequence)
                     select source, aggregate_type, aggregate_id, min(sequence)
                     from waybill.outbox, waybill.checkpoint c
                     where not waybill.passed(c, tx, position)
                     group by 1, 2, 3
                     on conflict do nothing""");
-            sql.execute("""
+                    sql.execute("""
                     update waybill.checkpoint
                     set token = gen_random_uuid(), system_id = waybill.system_id(), snapshot = pg_current_snapshot(),
                         boundary = last, high_position = last, candidate = null, candidate_position = null, sent_through = 0,
                         stream = null, barrier = null
                     from (select coalesce(max(position), 0) as last from waybill.outbox) as outbox""");
-            String detail = "The database was restored into another cluster; " + aggregates + " aggregates have events to send.";
-            AuditLog.add(sql, AuditLog.RELAY, "restore", "checkpoint", detail);
-            log.warn(detail);
-            return true;
-        });
+                    String detail = "The database was restored into another cluster; " + aggregates
+                            + " aggregates have events to send.";
+                    AuditLog.add(sql, AuditLog.RELAY, "restore", "checkpoint", detail);
+                    log.warn(detail);
+                    return true;
+                });
     }
 }

@@ -1,20 +1,19 @@
 package dev.waybill.internal.delivery;
 
-import dev.waybill.internal.wire.AggregateKey;
-import java.util.Collection;
 import dev.waybill.internal.jdbc.Db;
+import dev.waybill.internal.jdbc.Sql;
+import dev.waybill.internal.kafka.Sender.Refusal;
+import dev.waybill.internal.wire.AggregateKey;
+import dev.waybill.internal.wire.StoredEvent;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.waybill.internal.jdbc.Sql;
-import dev.waybill.internal.wire.StoredEvent;
-import java.util.UUID;
-
-import dev.waybill.internal.kafka.Sender.Refusal;
 
 /**
  * The aggregates whose events wait behind one that Kafka refused.
@@ -43,9 +42,11 @@ public final class Holds {
             select (select token from waybill.checkpoint) as token, source, aggregate_type, aggregate_id from due
             where set_config('synchronous_commit', 'off', true) = 'off'""";
 
-    private static final String KEYS = "(h.source, h.aggregate_type, h.aggregate_id) in (select * from unnest(?::text[], ?::text[], ?::text[]))";
+    private static final String KEYS =
+            "(h.source, h.aggregate_type, h.aggregate_id) in (select * from unnest(?::text[], ?::text[], ?::text[]))";
 
-    private static final String EVENTS = StoredEvent.page("select " + StoredEvent.AMENDED_COLUMNS + """
+    private static final String EVENTS = StoredEvent.page(
+            "select " + StoredEvent.AMENDED_COLUMNS + """
             from waybill.hold h
             cross join lateral (select * from waybill.outbox o where\s""" + BEHIND + """
                                 order by o.sequence limit 500) o
@@ -77,7 +78,8 @@ public final class Holds {
                                     else excluded.retry_at end)
             select token from fence""";
 
-    private static final String RELEASE = """
+    private static final String RELEASE =
+            """
             with fence as (
                 update waybill.checkpoint set token = gen_random_uuid()
                 where token = ? and set_config('synchronous_commit', 'off', true) = 'off' returning token)
@@ -90,8 +92,10 @@ public final class Holds {
     /** Holds whose time has come, and the first page of the events behind them. */
     public record Due(UUID token, List<AggregateKey> aggregates, List<StoredEvent> events) {}
 
-    private record Next(AggregateKey aggregate, long sequence, @Nullable Refusal<StoredEvent> refusal) {
-        @Nullable String error(boolean blameless) {
+    private record Next(
+            AggregateKey aggregate, long sequence, @Nullable Refusal<StoredEvent> refusal) {
+        @Nullable
+        String error(boolean blameless) {
             return refusal != null && refusal.blameless() == blameless ? refusal.error() : null;
         }
     }
@@ -103,13 +107,18 @@ public final class Holds {
 
     public Optional<Due> due() {
         return db.call(sql -> {
-            List<Map.Entry<UUID, AggregateKey>> claimed = sql.list(CLAIM, row -> Map.entry(row.getObject("token", UUID.class), AggregateKey.read(row)), owner);
+            List<Map.Entry<UUID, AggregateKey>> claimed = sql.list(
+                    CLAIM, row -> Map.entry(row.getObject("token", UUID.class), AggregateKey.read(row)), owner);
             if (claimed.isEmpty()) {
                 return Optional.empty();
             }
             List<AggregateKey> keys = claimed.stream().map(Map.Entry::getValue).toList();
-            List<StoredEvent> events = sql.list(EVENTS, StoredEvent::read,
-                    Sql.array("text", keys, AggregateKey::source), Sql.array("text", keys, AggregateKey::type), Sql.array("text", keys, AggregateKey::id));
+            List<StoredEvent> events = sql.list(
+                    EVENTS,
+                    StoredEvent::read,
+                    Sql.array("text", keys, AggregateKey::source),
+                    Sql.array("text", keys, AggregateKey::type),
+                    Sql.array("text", keys, AggregateKey::id));
             return Optional.of(new Due(claimed.get(0).getKey(), keys, events));
         });
     }
@@ -117,7 +126,10 @@ public final class Holds {
     /** Holds the aggregates of refused events. Returns the checkpoint's new token; empty if the given one was stale. */
     public Optional<UUID> place(UUID token, Map<AggregateKey, Refusal<StoredEvent>> refusals) {
         refusals.values().stream()
-                .map(refusal -> (refusal.blameless() ? "Events wait for their topic. " : "Event " + refusal.event().id() + " has failed, and holds back its aggregate. ") + refusal.error())
+                .map(refusal -> (refusal.blameless()
+                                ? "Events wait for their topic. "
+                                : "Event " + refusal.event().id() + " has failed, and holds back its aggregate. ")
+                        + refusal.error())
                 .distinct()
                 .forEach(log::error);
         return save(token, List.of(), refusals);
@@ -126,20 +138,31 @@ public final class Holds {
     /** Moves each hold past what was sent, and removes those that have nothing left behind them. */
     public void advance(Due due, Map<AggregateKey, Refusal<StoredEvent>> refusals) {
         List<AggregateKey> keys = due.aggregates();
-        save(due.token(), due.events(), refusals).ifPresent(token -> db.execute(RELEASE, token,
-                Sql.array("text", keys, AggregateKey::source), Sql.array("text", keys, AggregateKey::type), Sql.array("text", keys, AggregateKey::id)));
+        save(due.token(), due.events(), refusals)
+                .ifPresent(token -> db.execute(
+                        RELEASE,
+                        token,
+                        Sql.array("text", keys, AggregateKey::source),
+                        Sql.array("text", keys, AggregateKey::type),
+                        Sql.array("text", keys, AggregateKey::id)));
     }
 
     private Optional<UUID> save(UUID token, List<StoredEvent> sent, Map<AggregateKey, Refusal<StoredEvent>> refusals) {
         Map<AggregateKey, Next> byAggregate = new HashMap<>();
-        sent.forEach(event -> byAggregate.put(event.aggregate(), new Next(event.aggregate(), event.sequence() + 1, null)));
-        refusals.forEach((aggregate, refusal) -> byAggregate.put(aggregate, new Next(aggregate, refusal.event().sequence(), refusal)));
+        sent.forEach(
+                event -> byAggregate.put(event.aggregate(), new Next(event.aggregate(), event.sequence() + 1, null)));
+        refusals.forEach((aggregate, refusal) ->
+                byAggregate.put(aggregate, new Next(aggregate, refusal.event().sequence(), refusal)));
         Collection<Next> all = byAggregate.values();
-        return db.call(sql -> sql.first(SAVE, row -> row.getObject(1, UUID.class), token,
+        return db.call(sql -> sql.first(
+                SAVE,
+                row -> row.getObject(1, UUID.class),
+                token,
                 Sql.array("text", all, next -> next.aggregate().source()),
                 Sql.array("text", all, next -> next.aggregate().type()),
                 Sql.array("text", all, next -> next.aggregate().id()),
                 Sql.array("int8", all, Next::sequence),
-                Sql.array("text", all, next -> next.error(false)), Sql.array("text", all, next -> next.error(true))));
+                Sql.array("text", all, next -> next.error(false)),
+                Sql.array("text", all, next -> next.error(true))));
     }
 }

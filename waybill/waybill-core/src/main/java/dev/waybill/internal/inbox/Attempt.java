@@ -1,26 +1,26 @@
 package dev.waybill.internal.inbox;
 
-import dev.waybill.internal.wire.AggregateKey;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.waybill.internal.Causes;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import org.slf4j.MDC;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.waybill.internal.jdbc.Sql;
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.internal.Causes;
 import dev.waybill.internal.inbox.Calls.Call;
 import dev.waybill.internal.inbox.ParkedTable.Parking;
 import dev.waybill.internal.inbox.ParkedTable.Turn;
+import dev.waybill.internal.jdbc.Sql;
+import dev.waybill.internal.wire.AggregateKey;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.MDC;
 
 /** One transaction over some events, fresh from Kafka or parked: first all the bookkeeping, then the handlers. */
 final class Attempt {
@@ -44,12 +44,19 @@ final class Attempt {
     boolean reachedHandlers;
 
     /** The call that threw, and what it threw; the rollback that follows may throw something else. */
-    @Nullable Call failedCall;
+    @Nullable
+    Call failedCall;
 
-    @Nullable Throwable thrown;
+    @Nullable
+    Throwable thrown;
 
     /** @param knownFailure parks the one event with this, in place of calling its handler again */
-    Attempt(String consumer, Decoder decoder, InboxSettings settings, Transactions transactions, @Nullable Obstacle knownFailure) {
+    Attempt(
+            String consumer,
+            Decoder decoder,
+            InboxSettings settings,
+            Transactions transactions,
+            @Nullable Obstacle knownFailure) {
         this.consumer = consumer;
         this.decoder = decoder;
         this.settings = settings;
@@ -72,9 +79,12 @@ final class Attempt {
     private void keepBooks(Sql sql, List<Incoming> events) {
         InboxTables inbox = new InboxTables(sql, consumer);
         ParkedTable parked = new ParkedTable(sql, consumer);
-        Map<AggregateKey, Sequencer> aggregates = inbox.lock(events.stream().map(Incoming::aggregate).collect(Collectors.toSet()));
-        Set<UUID> unseen = inbox.claim(events.stream().filter(event -> !event.isParked()).toList());
-        Map<Long, Turn> turns = parked.turns(events.stream().filter(Incoming::isParked).toList());
+        Map<AggregateKey, Sequencer> aggregates =
+                inbox.lock(events.stream().map(Incoming::aggregate).collect(Collectors.toSet()));
+        Set<UUID> unseen =
+                inbox.claim(events.stream().filter(event -> !event.isParked()).toList());
+        Map<Long, Turn> turns =
+                parked.turns(events.stream().filter(Incoming::isParked).toList());
         parked.findObstacles(aggregates, turns.keySet());
 
         List<Incoming> open = new ArrayList<>();
@@ -93,15 +103,22 @@ final class Attempt {
         parked.remove(unparked);
         parked.putOff(stillWaiting, null);
         parked.park(parkings);
-        released = parked.release(aggregates.entrySet().stream().filter(each -> each.getValue().hasParked()).map(Map.Entry::getKey).toList());
+        released = parked.release(aggregates.entrySet().stream()
+                .filter(each -> each.getValue().hasParked())
+                .map(Map.Entry::getKey)
+                .toList());
     }
 
     /** Sorts each aggregate's events among the places that they have in the batch, so that no other event moves. */
     private static List<Incoming> inSequence(List<Incoming> events) {
         Map<AggregateKey, Deque<Incoming>> queues = new HashMap<>();
-        events.stream().sorted(Comparator.comparing(Sequencer.Place::of))
-                .forEach(event -> queues.computeIfAbsent(event.aggregate(), key -> new ArrayDeque<>(2)).add(event));
-        return events.stream().map(event -> requireNonNull(queues.get(event.aggregate())).remove()).toList();
+        events.stream()
+                .sorted(Comparator.comparing(Sequencer.Place::of))
+                .forEach(event -> queues.computeIfAbsent(event.aggregate(), key -> new ArrayDeque<>(2))
+                        .add(event));
+        return events.stream()
+                .map(event -> requireNonNull(queues.get(event.aggregate())).remove())
+                .toList();
     }
 
     private void place(Incoming event, Sequencer sequencer, @Nullable Turn turn) {
@@ -116,8 +133,17 @@ final class Attempt {
         // An event with an old sequence that has failed was a conflict before, and an operator has let it through.
         switch (sequencer.judge(event, turn != null && turn.reason() != Reason.WAITING)) {
             case DUPLICATE -> duplicates++;
-            case CONFLICT -> park(event, sequencer, turn, new Obstacle(Reason.CONFLICT,
-                    "The aggregate is at sequence " + sequencer.last() + ", and this event, which the inbox has not seen, has " + event.sequence() + ".", false));
+            case CONFLICT ->
+                park(
+                        event,
+                        sequencer,
+                        turn,
+                        new Obstacle(
+                                Reason.CONFLICT,
+                                "The aggregate is at sequence " + sequencer.last()
+                                        + ", and this event, which the inbox has not seen, has " + event.sequence()
+                                        + ".",
+                                false));
             case WAIT -> {
                 if (turn == null) {
                     parkings.add(new Parking(event, Obstacle.WAITING, 0, null));
@@ -149,13 +175,17 @@ final class Attempt {
     private void park(Incoming event, Sequencer sequencer, @Nullable Turn turn, Obstacle obstacle) {
         int attempts = 1 + (turn == null ? 0 : turn.attempts());
         boolean retry = obstacle.retry() && attempts < settings.maxAttempts();
-        parkings.add(new Parking(event, obstacle, attempts, retry ? settings.backoff().after(attempts) : null));
+        parkings.add(new Parking(
+                event, obstacle, attempts, retry ? settings.backoff().after(attempts) : null));
         sequencer.blockedBy(event);
     }
 
     private void invoke(Call call) {
-        try (MDC.MDCCloseable eventId = MDC.putCloseable("eventId", describe(call, event -> event.id().toString()));
-                MDC.MDCCloseable aggregateId = MDC.putCloseable("aggregateId", describe(call, event -> Causes.oneLine(event.aggregate().id())))) {
+        try (MDC.MDCCloseable eventId = MDC.putCloseable(
+                        "eventId", describe(call, event -> event.id().toString()));
+                MDC.MDCCloseable aggregateId = MDC.putCloseable(
+                        "aggregateId",
+                        describe(call, event -> Causes.oneLine(event.aggregate().id())))) {
             call.handler().call().accept(call.received());
             transactions.settle();
         } catch (RuntimeException | Error e) {

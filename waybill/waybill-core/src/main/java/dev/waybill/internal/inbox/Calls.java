@@ -1,11 +1,11 @@
 package dev.waybill.internal.inbox;
 
+import dev.waybill.Received;
 import dev.waybill.internal.wire.AggregateKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.waybill.Received;
 
 /** Groups events into as few handler calls as each aggregate's order allows. */
 final class Calls {
@@ -16,7 +16,9 @@ final class Calls {
     private final Map<AggregateKey, Integer> lastOfAggregate = new HashMap<>();
 
     void add(Handler handler, Incoming event, Received<?> received) {
-        int index = handler.takesLists() ? lastOfHandler.getOrDefault(handler.event().name(), -1) : -1;
+        int index = handler.takesLists()
+                ? lastOfHandler.getOrDefault(handler.event().name(), -1)
+                : -1;
         if (index < lastOfAggregate.getOrDefault(event.aggregate(), 0)) {
             index = calls.size();
             calls.add(new Call(handler, new ArrayList<>(), new ArrayList<>()));

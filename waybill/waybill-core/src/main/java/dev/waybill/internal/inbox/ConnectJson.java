@@ -1,9 +1,10 @@
 package dev.waybill.internal.inbox;
 
-import tools.jackson.core.JacksonException;
-import dev.waybill.internal.wire.Json;
-import tools.jackson.databind.JsonNode;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.waybill.internal.wire.Json;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /** Undoes what Kafka Connect's JsonConverter does to the text columns of a plain Debezium outbox. */
 final class ConnectJson {
@@ -22,7 +23,9 @@ final class ConnectJson {
             JsonNode json = Json.MAPPER.readTree(bytes);
             boolean envelope = json.size() == 2 && json.has("schema") && json.has("payload");
             JsonNode content = envelope ? json.get("payload") : json;
-            return content.isString() ? content.asString().getBytes(UTF_8) : envelope ? Json.MAPPER.writeValueAsBytes(content) : bytes;
+            return content.isString()
+                    ? content.asString().getBytes(UTF_8)
+                    : envelope ? Json.MAPPER.writeValueAsBytes(content) : bytes;
         } catch (JacksonException notJson) {
             return bytes;
         }

@@ -1,9 +1,9 @@
 package dev.waybill.internal.inbox;
 
-import java.util.function.Consumer;
+import dev.waybill.Received;
 import dev.waybill.internal.wire.EventClass;
 import java.util.List;
-import dev.waybill.Received;
+import java.util.function.Consumer;
 
 /**
  * One listener method.
@@ -11,4 +11,9 @@ import dev.waybill.Received;
  * @param topic where its events come from
  * @param takesLists whether {@code call} accepts more than one event at a time
  */
-public record Handler(EventClass event, String topic, boolean takesLists, List<Class<? extends Throwable>> noRetryFor, Consumer<List<Received<?>>> call) {}
+public record Handler(
+        EventClass event,
+        String topic,
+        boolean takesLists,
+        List<Class<? extends Throwable>> noRetryFor,
+        Consumer<List<Received<?>>> call) {}

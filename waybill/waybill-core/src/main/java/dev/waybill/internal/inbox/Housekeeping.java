@@ -1,13 +1,13 @@
 package dev.waybill.internal.inbox;
 
-import java.util.stream.Collectors;
-import java.time.Duration;
 import dev.waybill.internal.Fault;
+import dev.waybill.internal.Worker;
+import dev.waybill.internal.jdbc.Sql;
+import java.time.Duration;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Set;
-import dev.waybill.internal.jdbc.Sql;
-import dev.waybill.internal.Worker;
 
 /** An inbox's background work: retries on one thread; alarms and retention on another, which no handler can hold up. */
 public final class Housekeeping implements AutoCloseable {
@@ -23,7 +23,8 @@ public final class Housekeeping implements AutoCloseable {
 
     public Housekeeping(Inbox inbox) {
         this.inbox = inbox;
-        retrying = new Worker("waybill-" + inbox.consumer() + "-retries", () -> inbox.retryDue() ? Duration.ZERO : RETRY_CHECK);
+        retrying = new Worker(
+                "waybill-" + inbox.consumer() + "-retries", () -> inbox.retryDue() ? Duration.ZERO : RETRY_CHECK);
         tidying = new Worker("waybill-" + inbox.consumer() + "-housekeeping", this::tidy);
     }
 
@@ -36,11 +37,17 @@ public final class Housekeeping implements AutoCloseable {
     private Duration tidy() {
         InboxSettings settings = inbox.settings();
         if (!registered) {
-            inbox.db().execute("""
+            inbox.db()
+                    .execute(
+                            """
                     insert into waybill.consumer values (?, ?, ?, ?, ?)
                     on conflict (name) do update set topics = excluded.topics, retention_seconds = excluded.retention_seconds,
                                                      max_parked = excluded.max_parked, gap_seconds = excluded.gap_seconds""",
-                    inbox.consumer(), Sql.array("text", inbox.topics(), topic -> topic), settings.retention().toSeconds(), settings.maxParked(), settings.gapTimeout().toSeconds());
+                            inbox.consumer(),
+                            Sql.array("text", inbox.topics(), topic -> topic),
+                            settings.retention().toSeconds(),
+                            settings.maxParked(),
+                            settings.gapTimeout().toSeconds());
             registered = true;
         }
         inbox.releaseForThisCode();
@@ -55,8 +62,13 @@ public final class Housekeeping implements AutoCloseable {
     }
 
     private void reportGaps() {
-        Set<String> now = inbox.db().call(sql -> InboxReport.gaps(sql, inbox.consumer(), true, 10)).stream().map(InboxReport::describe).collect(Collectors.toSet());
-        now.stream().filter(gap -> !alarms.contains(gap)).forEach(gap -> log.error("{} {}", gap, Fault.SEQUENCE_GAP.because("").remedy()));
+        Set<String> now = inbox.db().call(sql -> InboxReport.gaps(sql, inbox.consumer(), true, 10)).stream()
+                .map(InboxReport::describe)
+                .collect(Collectors.toSet());
+        now.stream()
+                .filter(gap -> !alarms.contains(gap))
+                .forEach(gap ->
+                        log.error("{} {}", gap, Fault.SEQUENCE_GAP.because("").remedy()));
         alarms = now;
     }
 

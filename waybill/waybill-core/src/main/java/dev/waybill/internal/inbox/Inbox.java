@@ -1,21 +1,21 @@
 package dev.waybill.internal.inbox;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.waybill.internal.Causes;
-import java.util.stream.Collectors;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.waybill.internal.jdbc.Db;
-import java.util.Deque;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.TreeSet;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.internal.Causes;
 import dev.waybill.internal.inbox.ParkedTable.Parking;
+import dev.waybill.internal.jdbc.Db;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One consumer's inbox. Any number of threads and instances may use it at once: all that they share is guarded by the
@@ -34,7 +34,13 @@ public final class Inbox {
     private volatile boolean mustCount = true;
     private volatile Runnable onRelease = () -> {};
 
-    public Inbox(String consumer, Decoder decoder, InboxSettings settings, Db db, Transactions transactions, InboxObserver observer) {
+    public Inbox(
+            String consumer,
+            Decoder decoder,
+            InboxSettings settings,
+            Db db,
+            Transactions transactions,
+            InboxObserver observer) {
         this.consumer = consumer;
         this.decoder = decoder;
         this.settings = settings;
@@ -71,7 +77,9 @@ public final class Inbox {
         if (isFull()) {
             return false;
         }
-        process(records.stream().map(record -> Incoming.of(record, settings.typeHeader())).toList());
+        process(records.stream()
+                .map(record -> Incoming.of(record, settings.typeHeader()))
+                .toList());
         return true;
     }
 
@@ -94,13 +102,16 @@ public final class Inbox {
     private boolean isFull() {
         if (mustCount || full.get()) {
             mustCount = false;
-            boolean now = db.call(sql -> new ParkedTable(sql, consumer).countFailures(settings.maxParked())) >= settings.maxParked();
+            boolean now = db.call(sql -> new ParkedTable(sql, consumer).countFailures(settings.maxParked()))
+                    >= settings.maxParked();
             if (full.getAndSet(now) != now) {
-                log.atLevel(now ? org.slf4j.event.Level.ERROR : org.slf4j.event.Level.INFO).log(
-                        now
-                                ? "Consumer {} pauses: {} events have failed or wait behind a failure (waybill.inbox.max-parked). Mend the cause, then retry or skip them."
-                                : "Consumer {} resumes: fewer than {} events are parked for failures.",
-                        consumer, settings.maxParked());
+                log.atLevel(now ? org.slf4j.event.Level.ERROR : org.slf4j.event.Level.INFO)
+                        .log(
+                                now
+                                        ? "Consumer {} pauses: {} events have failed or wait behind a failure (waybill.inbox.max-parked). Mend the cause, then retry or skip them."
+                                        : "Consumer {} resumes: fewer than {} events are parked for failures.",
+                                consumer,
+                                settings.maxParked());
             }
         }
         return full.get();
@@ -122,7 +133,8 @@ public final class Inbox {
                 Throwable failure = requireNonNullElse(attempt.thrown, e);
                 boolean hopeless = isHopeless(attempt.failedCall, failure);
                 boolean blameless = !hopeless && Blame.isInfrastructure(failure);
-                if (!attempt.reachedHandlers || (blameless && part.size() == 1 && !part.get(0).isParked())) {
+                if (!attempt.reachedHandlers
+                        || (blameless && part.size() == 1 && !part.get(0).isParked())) {
                     throw e;
                 }
                 if (part.size() > 1) {
@@ -137,8 +149,15 @@ public final class Inbox {
                 }
                 if (blameless) {
                     // It costs no attempt, and must not hold up the other parked events.
-                    log.warn("Consumer {} puts off parked event {}: {}", consumer, part.get(0).id(), Causes.brief(failure));
-                    db.call(sql -> new ParkedTable(sql, consumer).putOff(List.of(part.get(0).parkedId()), settings.backoff().after(3)));
+                    log.warn(
+                            "Consumer {} puts off parked event {}: {}",
+                            consumer,
+                            part.get(0).id(),
+                            Causes.brief(failure));
+                    db.call(sql -> new ParkedTable(sql, consumer)
+                            .putOff(
+                                    List.of(part.get(0).parkedId()),
+                                    settings.backoff().after(3)));
                     continue;
                 }
                 log.warn("Consumer {} failed on event {}", consumer, part.get(0).id(), failure);
@@ -150,7 +169,10 @@ public final class Inbox {
     }
 
     private static boolean isHopeless(Calls.@Nullable Call call, Throwable failure) {
-        return call != null && Causes.of(failure).anyMatch(cause -> call.handler().noRetryFor().stream().anyMatch(type -> type.isInstance(cause)));
+        return call != null
+                && Causes.of(failure)
+                        .anyMatch(
+                                cause -> call.handler().noRetryFor().stream().anyMatch(type -> type.isInstance(cause)));
     }
 
     /** Around the suspect if there is one, and else into single events. Either way the others run only once more. */
@@ -159,15 +181,25 @@ public final class Inbox {
             return part.stream().map(List::of).toList();
         }
         int suspect = part.indexOf(failed.events().get(0));
-        return List.of(part.subList(0, suspect), part.subList(suspect, suspect + 1), part.subList(suspect + 1, part.size()));
+        return List.of(
+                part.subList(0, suspect), part.subList(suspect, suspect + 1), part.subList(suspect + 1, part.size()));
     }
 
     private void committed(Attempt attempt) {
         for (Parking parking : attempt.parkings) {
             mustCount = true;
             if (parking.obstacle().reason() != Reason.WAITING) {
-                log.warn("Consumer {} parked event {} as {} after attempt {}, {}", consumer, parking.event().id(), parking.obstacle().reason().column(), parking.attempts(),
-                        parking.retryIn() != null ? "and tries again in " + parking.retryIn().toMillis() + " ms" : "where it waits: " + Causes.oneLine(String.valueOf(parking.obstacle().error())));
+                log.warn(
+                        "Consumer {} parked event {} as {} after attempt {}, {}",
+                        consumer,
+                        parking.event().id(),
+                        parking.obstacle().reason().column(),
+                        parking.attempts(),
+                        parking.retryIn() != null
+                                ? "and tries again in " + parking.retryIn().toMillis() + " ms"
+                                : "where it waits: "
+                                        + Causes.oneLine(String.valueOf(
+                                                parking.obstacle().error())));
             }
         }
         observer.committed(consumer, attempt.applied, attempt.duplicates, attempt.parkings.size());

@@ -5,4 +5,11 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** See the {@code waybill.inbox} settings, which hold the defaults. */
-public record InboxSettings(int maxAttempts, Backoff backoff, int maxParked, Duration gapTimeout, Duration retention, boolean startAtFirstSeen, @Nullable String typeHeader) {}
+public record InboxSettings(
+        int maxAttempts,
+        Backoff backoff,
+        int maxParked,
+        Duration gapTimeout,
+        Duration retention,
+        boolean startAtFirstSeen,
+        @Nullable String typeHeader) {}

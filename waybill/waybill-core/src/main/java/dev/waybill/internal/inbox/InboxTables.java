@@ -1,15 +1,15 @@
 package dev.waybill.internal.inbox;
 
+import dev.waybill.internal.jdbc.Sql;
 import dev.waybill.internal.wire.AggregateKey;
-import java.util.Collection;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import dev.waybill.internal.jdbc.Sql;
 import java.util.UUID;
 
 /** The statements on {@code waybill.inbox} and {@code waybill.inbox_sequence}, in one transaction of one consumer. */
@@ -21,38 +21,54 @@ record InboxTables(Sql sql, String consumer) {
      */
     Map<AggregateKey, Sequencer> lock(Collection<AggregateKey> aggregates) {
         Map<AggregateKey, Sequencer> locked = new HashMap<>();
-        sql.list("""
+        sql.list(
+                        """
                 insert into waybill.inbox_sequence as s (consumer, source, aggregate_type, aggregate_id)
                 select ?, * from unnest(?::text[], ?::text[], ?::text[]) as a (source, type, id)
                 order by id collate "C", type collate "C", source collate "C"
                 on conflict (aggregate_id, aggregate_type, source, consumer) do update set last_sequence = s.last_sequence
                 returning source, aggregate_type, aggregate_id, first_sequence, last_sequence, last_time""",
-                row -> Map.entry(AggregateKey.read(row), new Sequencer(row.getLong(4), row.getLong(5), Sql.instantOrNull(row, "last_time"))),
-                consumer, Sql.array("text", aggregates, AggregateKey::source), Sql.array("text", aggregates, AggregateKey::type), Sql.array("text", aggregates, AggregateKey::id))
+                        row -> Map.entry(
+                                AggregateKey.read(row),
+                                new Sequencer(row.getLong(4), row.getLong(5), Sql.instantOrNull(row, "last_time"))),
+                        consumer,
+                        Sql.array("text", aggregates, AggregateKey::source),
+                        Sql.array("text", aggregates, AggregateKey::type),
+                        Sql.array("text", aggregates, AggregateKey::id))
                 .forEach(entry -> locked.put(entry.getKey(), entry.getValue()));
         return locked;
     }
 
     /** Records the IDs, and returns those that are new. Waits for another transaction that holds one of them. */
     Set<UUID> claim(List<Incoming> events) {
-        return events.isEmpty() ? new HashSet<>() : new HashSet<>(sql.list("""
+        return events.isEmpty()
+                ? new HashSet<>()
+                : new HashSet<>(sql.list(
+                        """
                 insert into waybill.inbox (consumer, event_id) select ?, id from unnest(?::uuid[]) as id order by id
-                on conflict do nothing returning event_id""",
-                row -> row.getObject(1, UUID.class), consumer, Sql.array("uuid", events, Incoming::id)));
+                on conflict do nothing returning event_id""", row -> row.getObject(1, UUID.class), consumer, Sql.array("uuid", events, Incoming::id)));
     }
 
     /** An upsert, because its index look-ups do not depend on the planner's statistics. */
     void save(Map<AggregateKey, Sequencer> aggregates) {
         Set<Map.Entry<AggregateKey, Sequencer>> all = aggregates.entrySet();
         if (!all.isEmpty()) {
-            sql.execute("""
+            sql.execute(
+                    """
                     insert into waybill.inbox_sequence (consumer, source, aggregate_type, aggregate_id, first_sequence, last_sequence, last_time)
                     select ?, * from unnest(?::text[], ?::text[], ?::text[], ?::bigint[], ?::bigint[], ?::timestamptz[])
                     on conflict (aggregate_id, aggregate_type, source, consumer) do update
                     set first_sequence = excluded.first_sequence, last_sequence = excluded.last_sequence, last_time = excluded.last_time""",
-                    consumer, Sql.array("text", all, each -> each.getKey().source()), Sql.array("text", all, each -> each.getKey().type()),
-                    Sql.array("text", all, each -> each.getKey().id()), Sql.array("int8", all, each -> each.getValue().first()),
-                    Sql.array("int8", all, each -> each.getValue().last()), Sql.array("text", all, each -> Objects.toString(each.getValue().lastTime(), null)));
+                    consumer,
+                    Sql.array("text", all, each -> each.getKey().source()),
+                    Sql.array("text", all, each -> each.getKey().type()),
+                    Sql.array("text", all, each -> each.getKey().id()),
+                    Sql.array("int8", all, each -> each.getValue().first()),
+                    Sql.array("int8", all, each -> each.getValue().last()),
+                    Sql.array(
+                            "text",
+                            all,
+                            each -> Objects.toString(each.getValue().lastTime(), null)));
         }
     }
 

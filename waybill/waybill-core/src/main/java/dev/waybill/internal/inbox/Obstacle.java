@@ -2,8 +2,8 @@ package dev.waybill.internal.inbox;
 
 import dev.waybill.internal.Causes;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Why one event cannot be applied. */
 record Obstacle(Reason reason, @Nullable String error, boolean retry) {
@@ -19,7 +19,10 @@ record Obstacle(Reason reason, @Nullable String error, boolean retry) {
     static Obstacle failed(Throwable failure, boolean retry) {
         String error = Causes.of(failure)
                 .map(cause -> Causes.oneLine(cause.toString())
-                        + Stream.of(cause.getStackTrace()).limit(4).map(frame -> "\n  at " + Causes.oneLine(frame.toString())).collect(Collectors.joining()))
+                        + Stream.of(cause.getStackTrace())
+                                .limit(4)
+                                .map(frame -> "\n  at " + Causes.oneLine(frame.toString()))
+                                .collect(Collectors.joining()))
                 .collect(Collectors.joining("\nCaused by: "));
         return new Obstacle(Reason.FAILED, error.substring(0, Math.min(error.length(), MAX_ERROR_LENGTH)), retry);
     }

@@ -1,43 +1,50 @@
 package dev.waybill.internal.inbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.internal.jdbc.Sql;
 import dev.waybill.internal.wire.AggregateKey;
+import dev.waybill.internal.wire.Json;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.time.Duration;
 import java.util.HashMap;
-import org.apache.kafka.common.header.Headers;
-import dev.waybill.internal.wire.Json;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.waybill.internal.jdbc.Sql;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
+import org.jspecify.annotations.Nullable;
 
 /** The statements on {@code waybill.parked} for one consumer. Whoever changes a row holds its aggregate's lock. */
 record ParkedTable(Sql sql, String consumer) {
 
-    private static final String SAME_AGGREGATE = "(p.consumer, p.aggregate_id, p.aggregate_type, p.source) = (a.consumer, a.aggregate_id, a.aggregate_type, a.source)";
-    private static final String AGGREGATES = "(select ?::text collate \"C\", * from unnest(?::text[], ?::text[], ?::text[])) as a (consumer, source, aggregate_type, aggregate_id)";
+    private static final String SAME_AGGREGATE =
+            "(p.consumer, p.aggregate_id, p.aggregate_type, p.source) = (a.consumer, a.aggregate_id, a.aggregate_type, a.source)";
+    private static final String AGGREGATES =
+            "(select ?::text collate \"C\", * from unnest(?::text[], ?::text[], ?::text[])) as a (consumer, source, aggregate_type, aggregate_id)";
 
     /** A parked row that may be tried now. */
     record Turn(Reason reason, int attempts) {}
 
-    record Parking(Incoming event, Obstacle obstacle, int attempts, @Nullable Duration retryIn) {}
+    record Parking(
+            Incoming event,
+            Obstacle obstacle,
+            int attempts,
+            @Nullable Duration retryIn) {}
 
     /** The first rows of the aggregates whose first row is due. Takes no lock, so {@link #turns} must confirm them. */
     List<Incoming> due(@Nullable String typeHeader) {
-        return sql.list("""
+        return sql.list(
+                """
                 select * from (
                     select p.*, sum(coalesce(octet_length(p.payload), 0)) over (
                         order by a.id, p.sequence, p.id rows between unbounded preceding and 1 preceding) as bytes_before
@@ -48,7 +55,12 @@ record ParkedTable(Sql sql, String consumer) {
                     cross join lateral (select * from waybill.parked p where %1$s order by sequence, id limit 100) p
                     order by a.id, p.sequence, p.id limit 500) as queue
                 where coalesce(bytes_before, 0) < 8000000""".formatted(SAME_AGGREGATE),
-                row -> Incoming.of(record(row), typeHeader).parkedAs(row.getLong("id"), row.getObject("event_id", UUID.class), AggregateKey.read(row), row.getLong("sequence")),
+                row -> Incoming.of(record(row), typeHeader)
+                        .parkedAs(
+                                row.getLong("id"),
+                                row.getObject("event_id", UUID.class),
+                                AggregateKey.read(row),
+                                row.getLong("sequence")),
                 consumer);
     }
 
@@ -56,9 +68,10 @@ record ParkedTable(Sql sql, String consumer) {
     Map<Long, Turn> turns(List<Incoming> events) {
         Map<Long, Turn> turns = new HashMap<>();
         if (!events.isEmpty()) {
-            sql.list("select id, upper(reason), attempts from waybill.parked where id = any (?) and (reason = 'waiting' or retry_at <= clock_timestamp())",
-                    row -> Map.entry(row.getLong(1), new Turn(Reason.valueOf(row.getString(2)), row.getInt(3))),
-                    Sql.array("int8", events, Incoming::parkedId))
+            sql.list(
+                            "select id, upper(reason), attempts from waybill.parked where id = any (?) and (reason = 'waiting' or retry_at <= clock_timestamp())",
+                            row -> Map.entry(row.getLong(1), new Turn(Reason.valueOf(row.getString(2)), row.getInt(3))),
+                            Sql.array("int8", events, Incoming::parkedId))
                     .forEach(turn -> turns.put(turn.getKey(), turn.getValue()));
         }
         return turns;
@@ -70,7 +83,8 @@ record ParkedTable(Sql sql, String consumer) {
             return;
         }
         Set<AggregateKey> keys = aggregates.keySet();
-        sql.list("""
+        sql.list(
+                """
                 select a.source, a.aggregate_type, a.aggregate_id, o.sequence, o.id
                 from %2$s
                 cross join lateral (select from waybill.parked p where %1$s limit 1) as some_row
@@ -79,11 +93,15 @@ record ParkedTable(Sql sql, String consumer) {
                                    order by sequence, id limit 1) o on true""".formatted(SAME_AGGREGATE, AGGREGATES),
                 row -> {
                     Sequencer sequencer = requireNonNull(aggregates.get(AggregateKey.read(row)));
-                    sequencer.foundParked(row.getObject(5) == null ? null : new Sequencer.Place(row.getLong(4), row.getLong(5)));
+                    sequencer.foundParked(
+                            row.getObject(5) == null ? null : new Sequencer.Place(row.getLong(4), row.getLong(5)));
                     return sequencer;
                 },
-                consumer, Sql.array("text", keys, AggregateKey::source), Sql.array("text", keys, AggregateKey::type),
-                Sql.array("text", keys, AggregateKey::id), Sql.array("int8", except, id -> id));
+                consumer,
+                Sql.array("text", keys, AggregateKey::source),
+                Sql.array("text", keys, AggregateKey::type),
+                Sql.array("text", keys, AggregateKey::id),
+                Sql.array("int8", except, id -> id));
     }
 
     /** Adds rows in the given order, or gives existing ones their new reason. */
@@ -91,7 +109,8 @@ record ParkedTable(Sql sql, String consumer) {
         if (all.isEmpty()) {
             return;
         }
-        sql.execute("""
+        sql.execute(
+                """
                 insert into waybill.parked (consumer, retry_at, event_id, source, aggregate_type, aggregate_id, sequence, event_type, payload_version,
                                             reason, attempts, error, topic, partition, kafka_offset, key, payload, headers)
                 select ?, clock_timestamp() + retry_in * interval '1 millisecond', event_id, source, aggregate_type, aggregate_id, sequence,
@@ -104,7 +123,10 @@ record ParkedTable(Sql sql, String consumer) {
                 on conflict (event_id, consumer) do update
                 set reason = excluded.reason, attempts = excluded.attempts, error = excluded.error, retry_at = excluded.retry_at""",
                 consumer,
-                Sql.array("int8", all, each -> each.retryIn() == null ? null : each.retryIn().toMillis()),
+                Sql.array(
+                        "int8",
+                        all,
+                        each -> each.retryIn() == null ? null : each.retryIn().toMillis()),
                 Sql.array("uuid", all, each -> each.event().id()),
                 Sql.array("text", all, each -> each.event().aggregate().source()),
                 Sql.array("text", all, each -> each.event().aggregate().type()),
@@ -125,9 +147,12 @@ record ParkedTable(Sql sql, String consumer) {
 
     /** Gives rows that are due a later time, or none. */
     int putOff(List<Long> ids, @Nullable Duration delay) {
-        return ids.isEmpty() ? 0 : sql.execute(
-                "update waybill.parked set retry_at = clock_timestamp() + ?::bigint * interval '1 millisecond' where id = any (?) and retry_at is not null",
-                delay, Sql.array("int8", ids, id -> id));
+        return ids.isEmpty()
+                ? 0
+                : sql.execute(
+                        "update waybill.parked set retry_at = clock_timestamp() + ?::bigint * interval '1 millisecond' where id = any (?) and retry_at is not null",
+                        delay,
+                        Sql.array("int8", ids, id -> id));
     }
 
     void remove(List<Long> ids) {
@@ -138,19 +163,25 @@ record ParkedTable(Sql sql, String consumer) {
 
     /** Makes each aggregate's first row due, if it only waited and its turn has come. Returns how many. */
     int release(Collection<AggregateKey> keys) {
-        return keys.isEmpty() ? 0 : sql.execute("""
+        return keys.isEmpty()
+                ? 0
+                : sql.execute(
+                        """
                 update waybill.parked set retry_at = now() where id = any (array(
                     select head.id from %2$s
                     cross join lateral (select id, reason, sequence, retry_at from waybill.parked p where %1$s order by sequence, id limit 1) head
                     where head.reason = 'waiting' and head.retry_at is null
-                      and head.sequence <= 1 + coalesce((select last_sequence from waybill.inbox_sequence p where %1$s), 0)))"""
-                .formatted(SAME_AGGREGATE, AGGREGATES),
-                consumer, Sql.array("text", keys, AggregateKey::source), Sql.array("text", keys, AggregateKey::type), Sql.array("text", keys, AggregateKey::id));
+                      and head.sequence <= 1 + coalesce((select last_sequence from waybill.inbox_sequence p where %1$s), 0)))""".formatted(SAME_AGGREGATE, AGGREGATES),
+                        consumer,
+                        Sql.array("text", keys, AggregateKey::source),
+                        Sql.array("text", keys, AggregateKey::type),
+                        Sql.array("text", keys, AggregateKey::id));
     }
 
     /** Makes due what this instance can handle and an earlier one could not. Setting only the time needs no aggregate's lock. */
     void releaseForThisCode(Collection<Handler> handlers, boolean startAtFirstSeen) {
-        sql.execute("""
+        sql.execute(
+                """
                 update waybill.parked set retry_at = now() where id = any (array(
                     select id from waybill.parked a
                     where consumer = ? and retry_at is null
@@ -160,7 +191,10 @@ record ParkedTable(Sql sql, String consumer) {
                                and id = (select id from waybill.parked p where %1$s order by sequence, id limit 1)
                                and (select last_sequence from waybill.inbox_sequence p where %1$s) = 0))
                     for update skip locked))""".formatted(SAME_AGGREGATE),
-                consumer, Sql.array("text", handlers, handler -> handler.event().name()), Sql.array("int4", handlers, handler -> handler.event().version()), startAtFirstSeen);
+                consumer,
+                Sql.array("text", handlers, handler -> handler.event().name()),
+                Sql.array("int4", handlers, handler -> handler.event().version()),
+                startAtFirstSeen);
     }
 
     /** Counts failures and what waits behind them, up to a limit. */
@@ -188,7 +222,16 @@ record ParkedTable(Sql sql, String consumer) {
 
     static ConsumerRecord<byte[], byte[]> record(ResultSet row) throws SQLException {
         return new ConsumerRecord<>(
-                row.getString("topic"), row.getInt("partition"), row.getLong("kafka_offset"), ConsumerRecord.NO_TIMESTAMP, TimestampType.NO_TIMESTAMP_TYPE,
-                ConsumerRecord.NULL_SIZE, ConsumerRecord.NULL_SIZE, row.getBytes("key"), row.getBytes("payload"), decode(row.getString("headers")), Optional.empty());
+                row.getString("topic"),
+                row.getInt("partition"),
+                row.getLong("kafka_offset"),
+                ConsumerRecord.NO_TIMESTAMP,
+                TimestampType.NO_TIMESTAMP_TYPE,
+                ConsumerRecord.NULL_SIZE,
+                ConsumerRecord.NULL_SIZE,
+                row.getBytes("key"),
+                row.getBytes("payload"),
+                decode(row.getString("headers")),
+                Optional.empty());
     }
 }

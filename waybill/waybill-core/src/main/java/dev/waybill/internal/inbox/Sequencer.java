@@ -20,7 +20,9 @@ final class Sequencer {
 
         @Override
         public int compareTo(Place other) {
-            return sequence != other.sequence ? Long.compare(sequence, other.sequence) : Long.compare(parkedId, other.parkedId);
+            return sequence != other.sequence
+                    ? Long.compare(sequence, other.sequence)
+                    : Long.compare(parkedId, other.parkedId);
         }
     }
 
@@ -64,7 +66,12 @@ final class Sequencer {
     /** The inbox does not know its ID. It is an old event all the same, unless it is newer than the last applied one. */
     private boolean isPurgedDuplicate(Incoming event) {
         Instant time = event.time();
-        return !event.isParked() && event.sequence() >= first && event.sequence() <= lastBefore && time != null && lastTime != null && !time.isAfter(lastTime);
+        return !event.isParked()
+                && event.sequence() >= first
+                && event.sequence() <= lastBefore
+                && time != null
+                && lastTime != null
+                && !time.isAfter(lastTime);
     }
 
     void applied(Incoming event) {
@@ -93,7 +100,8 @@ final class Sequencer {
         return last;
     }
 
-    @Nullable Instant lastTime() {
+    @Nullable
+    Instant lastTime() {
         return lastTime;
     }
 }

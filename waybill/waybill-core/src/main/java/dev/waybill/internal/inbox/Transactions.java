@@ -1,7 +1,7 @@
 package dev.waybill.internal.inbox;
 
-import java.util.function.Consumer;
 import dev.waybill.internal.jdbc.Sql;
+import java.util.function.Consumer;
 
 /** The application's transactions, which handlers join. */
 public interface Transactions {

@@ -15,6 +15,9 @@ public final class AuditLog {
         }
         return sql.execute(
                 "insert into waybill.audit_log (actor, action, subject, detail) values (?, ?, ?, ?)",
-                Causes.oneLine(actor), action, Causes.oneLine(subject.toString()), Causes.oneLine(detail));
+                Causes.oneLine(actor),
+                action,
+                Causes.oneLine(subject.toString()),
+                Causes.oneLine(detail));
     }
 }

@@ -1,18 +1,17 @@
 package dev.waybill.internal.kafka;
 
-import org.apache.kafka.common.serialization.ByteArraySerializer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import java.util.Set;
-
-import java.util.HashMap;
-import java.util.Map;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Builds Kafka clients from the user's connection settings, with the settings that Waybill's promises rest on fixed. */
 public record KafkaClients(Map<String, Object> producer, Map<String, Object> consumer, Map<String, Object> admin) {
@@ -33,12 +32,19 @@ public record KafkaClients(Map<String, Object> producer, Map<String, Object> con
     public Producer<byte[], byte[]> newProducer() {
         Map<String, Object> settings = new HashMap<>(producer);
         // These would change a record or its partition, and every relay must give the same.
-        settings.keySet().removeAll(Set.of(
-                ProducerConfig.PARTITIONER_CLASS_CONFIG, ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG, ProducerConfig.INTERCEPTOR_CLASSES_CONFIG,
-                ProducerConfig.TRANSACTIONAL_ID_CONFIG, ProducerConfig.CLIENT_ID_CONFIG, ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
-                ProducerConfig.BUFFER_MEMORY_CONFIG, ProducerConfig.RETRIES_CONFIG));
+        settings.keySet()
+                .removeAll(Set.of(
+                        ProducerConfig.PARTITIONER_CLASS_CONFIG,
+                        ProducerConfig.PARTITIONER_IGNORE_KEYS_CONFIG,
+                        ProducerConfig.INTERCEPTOR_CLASSES_CONFIG,
+                        ProducerConfig.TRANSACTIONAL_ID_CONFIG,
+                        ProducerConfig.CLIENT_ID_CONFIG,
+                        ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
+                        ProducerConfig.BUFFER_MEMORY_CONFIG,
+                        ProducerConfig.RETRIES_CONFIG));
         // Idempotence alone does not keep order: a broker takes any batch as a producer's first. On a new topic, the
-        // second batch can so overtake a first one that came before the leader was ready, which is then refused for ever.
+        // second batch can so overtake a first one that came before the leader was ready, which is then refused for
+        // ever.
         settings.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
         settings.put(ProducerConfig.ACKS_CONFIG, "all");
         settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
@@ -54,8 +60,12 @@ public record KafkaClients(Map<String, Object> producer, Map<String, Object> con
     /** A consumer without a group, for reading by offset. */
     public KafkaConsumer<byte[], byte[]> newReader() {
         Map<String, Object> settings = readerSettings();
-        settings.keySet().removeAll(Set.of(
-                ConsumerConfig.GROUP_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG, ConsumerConfig.FETCH_MIN_BYTES_CONFIG));
+        settings.keySet()
+                .removeAll(Set.of(
+                        ConsumerConfig.GROUP_ID_CONFIG,
+                        ConsumerConfig.GROUP_INSTANCE_ID_CONFIG,
+                        ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG,
+                        ConsumerConfig.FETCH_MIN_BYTES_CONFIG));
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 5000);
         settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 200);

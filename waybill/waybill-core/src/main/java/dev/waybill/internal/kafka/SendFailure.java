@@ -2,9 +2,8 @@ package dev.waybill.internal.kafka;
 
 import dev.waybill.internal.Causes;
 import dev.waybill.internal.Fault;
-import java.util.List;
 import dev.waybill.internal.Trouble;
-
+import java.util.List;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -21,13 +20,22 @@ public final class SendFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private static final List<Class<?>> REFUSALS = List.of(
-            RecordTooLargeException.class, RecordBatchTooLargeException.class, InvalidRecordException.class, InvalidTimestampException.class);
+            RecordTooLargeException.class,
+            RecordBatchTooLargeException.class,
+            InvalidRecordException.class,
+            InvalidTimestampException.class);
     private static final List<Class<?>> SETUP = List.of(
-            AuthenticationException.class, AuthorizationException.class, InvalidTopicException.class,
-            UnknownTopicOrPartitionException.class, InvalidConfigurationException.class, ConfigException.class);
+            AuthenticationException.class,
+            AuthorizationException.class,
+            InvalidTopicException.class,
+            UnknownTopicOrPartitionException.class,
+            InvalidConfigurationException.class,
+            ConfigException.class);
 
     private static final List<Class<?>> OF_ONE_TOPIC = List.of(
-            org.apache.kafka.common.errors.TopicAuthorizationException.class, InvalidTopicException.class, UnknownTopicOrPartitionException.class);
+            org.apache.kafka.common.errors.TopicAuthorizationException.class,
+            InvalidTopicException.class,
+            UnknownTopicOrPartitionException.class);
 
     private final Fault fault;
     private final boolean oneTopic;
@@ -45,7 +53,8 @@ public final class SendFailure extends RuntimeException {
 
     static SendFailure of(String topic, Throwable cause) {
         SendFailure failure = new SendFailure(
-                faultOf(cause), isAny(cause, OF_ONE_TOPIC),
+                faultOf(cause),
+                isAny(cause, OF_ONE_TOPIC),
                 "Cannot send to the topic " + topic + ": " + Causes.brief(cause));
         failure.addSuppressed(cause);
         return failure;

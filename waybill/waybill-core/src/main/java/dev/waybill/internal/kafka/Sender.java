@@ -2,27 +2,27 @@ package dev.waybill.internal.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.waybill.internal.wire.AggregateKey;
-import java.util.ArrayList;
 import dev.waybill.internal.Causes;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
 import dev.waybill.internal.Fault;
-import java.util.function.Function;
-import java.util.concurrent.Future;
+import dev.waybill.internal.wire.AggregateKey;
+import dev.waybill.internal.wire.StoredEvent;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.KafkaException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import dev.waybill.internal.wire.StoredEvent;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** Sends events to Kafka in order, and returns only when each is acknowledged or accounted for. For one thread. */
 public final class Sender implements AutoCloseable {
@@ -57,8 +57,14 @@ public final class Sender implements AutoCloseable {
         return send(events, StoredEvent::toRecord, StoredEvent::aggregate);
     }
 
-    /** @throws SendFailure when it is unknown which of the events have arrived */
-    public <E, K> Map<K, Refusal<E>> send(List<E> events, Function<E, ProducerRecord<byte[], byte[]>> toRecord, Function<E, K> aggregate) throws InterruptedException {
+    /**
+     * Returns the refusals, by aggregate.
+     *
+     * @throws SendFailure when it is unknown which of the events have arrived
+     */
+    public <E, K> Map<K, Refusal<E>> send(
+            List<E> events, Function<E, ProducerRecord<byte[], byte[]>> toRecord, Function<E, K> aggregate)
+            throws InterruptedException {
         Page<E, K> page = new Page<>(events, toRecord, aggregate);
         boolean finished = false;
         try {
@@ -178,7 +184,11 @@ public final class Sender implements AutoCloseable {
         } catch (ExecutionException e) {
             return e;
         } catch (TimeoutException e) {
-            throw new SendFailure(Fault.KAFKA_UNREACHABLE, false, "Kafka has not acknowledged a record of the topic " + sent.topic() + " for " + PATIENCE_SECONDS + " s.");
+            throw new SendFailure(
+                    Fault.KAFKA_UNREACHABLE,
+                    false,
+                    "Kafka has not acknowledged a record of the topic " + sent.topic() + " for " + PATIENCE_SECONDS
+                            + " s.");
         }
     }
 

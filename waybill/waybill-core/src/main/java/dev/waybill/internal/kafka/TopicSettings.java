@@ -1,8 +1,8 @@
 package dev.waybill.internal.kafka;
 
+import dev.waybill.internal.wire.Wire;
 import java.util.Map;
 import org.apache.kafka.clients.admin.NewTopic;
-import dev.waybill.internal.wire.Wire;
 
 /**
  * How to create a topic that is missing.

@@ -1,24 +1,24 @@
 package dev.waybill.internal.kafka;
 
-import org.apache.kafka.clients.admin.Admin;
-import dev.waybill.internal.Causes;
-import org.apache.kafka.common.config.ConfigResource;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import dev.waybill.internal.Fault;
-import java.util.HashMap;
-import org.apache.kafka.common.KafkaException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.internal.Causes;
+import dev.waybill.internal.Fault;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Makes sure that topics exist, and knows their size limits. For one thread. */
 public final class Topics implements AutoCloseable {
@@ -72,10 +72,15 @@ public final class Topics implements AutoCloseable {
             create(topic);
         }
         try {
-            return Integer.parseInt(requireNonNull(admin().describeConfigs(List.of(resource)).values().get(resource)).get().get("max.message.bytes").value());
+            return Integer.parseInt(requireNonNull(
+                            admin().describeConfigs(List.of(resource)).values().get(resource))
+                    .get()
+                    .get("max.message.bytes")
+                    .value());
         } catch (ExecutionException e) {
             // A new topic takes a moment to reach every broker.
-            if (e.getCause() instanceof AuthorizationException || e.getCause() instanceof UnknownTopicOrPartitionException) {
+            if (e.getCause() instanceof AuthorizationException
+                    || e.getCause() instanceof UnknownTopicOrPartitionException) {
                 return CAUTIOUS_LIMIT;
             }
             throw e;
@@ -84,14 +89,20 @@ public final class Topics implements AutoCloseable {
 
     private void create(String topic) throws InterruptedException {
         if (!settings.create()) {
-            throw new SendFailure(Fault.KAFKA_SETUP, true, "The topic " + topic + " does not exist, and waybill.topics.create is false.");
+            throw new SendFailure(
+                    Fault.KAFKA_SETUP,
+                    true,
+                    "The topic " + topic + " does not exist, and waybill.topics.create is false.");
         }
         try {
             admin().createTopics(List.of(settings.newTopic(topic))).all().get();
             log.info("Created the topic {}", topic);
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof TopicExistsException)) {
-                throw new SendFailure(Fault.KAFKA_SETUP, true, "The topic " + topic + " does not exist, and cannot be created: " + Causes.brief(e));
+                throw new SendFailure(
+                        Fault.KAFKA_SETUP,
+                        true,
+                        "The topic " + topic + " does not exist, and cannot be created: " + Causes.brief(e));
             }
         }
     }

@@ -1,37 +1,37 @@
 package dev.waybill.internal.operations;
 
-import org.apache.kafka.clients.admin.Admin;
-import dev.waybill.internal.wire.AggregateKey;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.waybill.internal.jdbc.AuditLog;
-import java.util.BitSet;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import dev.waybill.internal.jdbc.Db;
-import java.time.Duration;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.waybill.internal.kafka.Sender;
-import java.util.Set;
-import dev.waybill.internal.jdbc.Sql;
-import dev.waybill.internal.wire.StoredEvent;
-import org.apache.kafka.common.TopicPartition;
-import dev.waybill.internal.kafka.TopicSettings;
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.internal.jdbc.AuditLog;
+import dev.waybill.internal.jdbc.Db;
+import dev.waybill.internal.jdbc.Sql;
+import dev.waybill.internal.kafka.Sender;
+import dev.waybill.internal.kafka.TopicSettings;
 import dev.waybill.internal.operations.AuditReport.Tally;
+import dev.waybill.internal.wire.AggregateKey;
+import dev.waybill.internal.wire.StoredEvent;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Compares the outbox with what Kafka really holds. It streams both, and remembers three bits for each position.
@@ -67,11 +67,20 @@ public final class Audit {
     private long records;
     private long duplicates;
 
-    private record Scope(String checkpoint, Set<AggregateKey> held, long first, long last, List<String> topics, Instant oldest) {}
+    private record Scope(
+            String checkpoint, Set<AggregateKey> held, long first, long last, List<String> topics, Instant oldest) {}
 
     private record Stored(StoredEvent event, long predecessor, boolean amended) {}
 
-    private record Unseen(long position, String id, AggregateKey aggregate, long sequence, String topic, Instant time, boolean passed, boolean failed) {}
+    private record Unseen(
+            long position,
+            String id,
+            AggregateKey aggregate,
+            long sequence,
+            String topic,
+            Instant time,
+            boolean passed,
+            boolean failed) {}
 
     public Audit(Pipeline pipeline, List<Db> inboxes, Instant since, Consumer<String> progress) {
         this.pipeline = pipeline;
@@ -84,17 +93,24 @@ public final class Audit {
     public AuditReport run() {
         scope = db.call(this::scope);
         Map<String, Instant> expiries = new HashMap<>();
-        try (KafkaConsumer<byte[], byte[]> reader = pipeline.requireKafka().newReader(); Admin admin = pipeline.requireKafka().newAdmin()) {
-            List<InboxAudit> consumers = inboxes.stream().map(inbox -> InboxAudit.of(inbox, new ConsumerGroups(admin))).toList();
+        try (KafkaConsumer<byte[], byte[]> reader = pipeline.requireKafka().newReader();
+                Admin admin = pipeline.requireKafka().newAdmin()) {
+            List<InboxAudit> consumers = inboxes.stream()
+                    .map(inbox -> InboxAudit.of(inbox, new ConsumerGroups(admin)))
+                    .toList();
             TopicScan scan = new TopicScan(reader);
             for (String topic : scope.topics()) {
                 List<TopicPartition> partitions = scan.partitions(topic);
                 AtomicReference<Instant> earliestLeft = new AtomicReference<>(Instant.EPOCH);
                 for (TopicPartition partition : partitions) {
-                    AtomicBoolean first = new AtomicBoolean(requireNonNullElse(reader.beginningOffsets(List.of(partition)).get(partition), 0L) > 0);
+                    AtomicBoolean first = new AtomicBoolean(requireNonNullElse(
+                                    reader.beginningOffsets(List.of(partition)).get(partition), 0L)
+                            > 0);
                     scan.read(List.of(partition), scope.oldest(), batch -> {
                         if (!batch.isEmpty() && first.getAndSet(false)) {
-                            earliestLeft.accumulateAndGet(Instant.ofEpochMilli(batch.get(0).timestamp()), (one, other) -> one.isAfter(other) ? one : other);
+                            earliestLeft.accumulateAndGet(
+                                    Instant.ofEpochMilli(batch.get(0).timestamp()),
+                                    (one, other) -> one.isAfter(other) ? one : other);
                         }
                         compare(batch, consumers);
                         progress.accept("read " + records + " records of Kafka");
@@ -111,11 +127,20 @@ public final class Audit {
     private Scope scope(Sql sql) {
         List<Map.Entry<String, Optional<AggregateKey>>> state = sql.list(
                 "select c::text, h.source, h.aggregate_type, h.aggregate_id from waybill.checkpoint c left join waybill.hold h on true",
-                row -> Map.entry(row.getString(1), row.getString(2) == null ? Optional.empty() : Optional.of(AggregateKey.read(row))));
-        Set<AggregateKey> held = state.stream().flatMap(each -> each.getValue().stream()).collect(Collectors.toSet());
+                row -> Map.entry(
+                        row.getString(1),
+                        row.getString(2) == null ? Optional.empty() : Optional.of(AggregateKey.read(row))));
+        Set<AggregateKey> held =
+                state.stream().flatMap(each -> each.getValue().stream()).collect(Collectors.toSet());
         Scope found = sql.one(
                 "select min(position), max(position), coalesce(array_agg(distinct topic), '{}'), coalesce(min(created_at), now()) as oldest from waybill.outbox where created_at >= ?",
-                row -> new Scope(state.get(0).getKey(), held, row.getLong(1), row.getLong(2), List.of((String[]) row.getArray(3).getArray()), Sql.instant(row, "oldest")),
+                row -> new Scope(
+                        state.get(0).getKey(),
+                        held,
+                        row.getLong(1),
+                        row.getLong(2),
+                        List.of((String[]) row.getArray(3).getArray()),
+                        Sql.instant(row, "oldest")),
                 since);
         if (found.last() - found.first() >= 400_000_000) {
             throw new IllegalArgumentException("An audit covers at most 400 million positions. Give a later --since.");
@@ -125,14 +150,24 @@ public final class Audit {
 
     private void compare(List<ConsumerRecord<byte[], byte[]>> batch, List<InboxAudit> consumers) {
         records += batch.size();
-        List<UUID> ids = batch.stream().flatMap(record -> TopicScan.eventId(record).stream()).distinct().toList();
+        List<UUID> ids = batch.stream()
+                .flatMap(record -> TopicScan.eventId(record).stream())
+                .distinct()
+                .toList();
         Map<String, Stored> stored = new HashMap<>();
-        db.call(sql -> sql.list(LOOK_UP, row -> new Stored(StoredEvent.read(row), row.getLong(14), row.getBoolean(15)), Sql.array("uuid", ids, id -> id)))
+        db.call(sql -> sql.list(
+                        LOOK_UP,
+                        row -> new Stored(StoredEvent.read(row), row.getLong(14), row.getBoolean(15)),
+                        Sql.array("uuid", ids, id -> id)))
                 .forEach(row -> stored.put(row.event().id(), row));
         List<InboxAudit.Copy> firstCopies = new ArrayList<>();
         for (ConsumerRecord<byte[], byte[]> record : batch) {
-            Stored row = TopicScan.eventId(record).map(id -> stored.get(id.toString())).orElse(null);
-            if (row == null || !inScope(row.event().position()) || !row.event().topic().equals(record.topic())) {
+            Stored row = TopicScan.eventId(record)
+                    .map(id -> stored.get(id.toString()))
+                    .orElse(null);
+            if (row == null
+                    || !inScope(row.event().position())
+                    || !row.event().topic().equals(record.topic())) {
                 continue;
             }
             StoredEvent event = row.event();
@@ -141,14 +176,17 @@ public final class Audit {
                 continue;
             }
             seen.set(bit(event.position()));
-            firstCopies.add(new InboxAudit.Copy(event, new TopicPartition(record.topic(), record.partition()), record.offset()));
+            firstCopies.add(new InboxAudit.Copy(
+                    event, new TopicPartition(record.topic(), record.partition()), record.offset()));
             if (overtaken.get(bit(event.position()))) {
                 outOfOrder.add(event, null);
             }
             if (inScope(row.predecessor())) {
                 overtaken.set(bit(row.predecessor()));
             }
-            if (!same(event, record) && !(row.amended() && amended(List.of(event.position())).stream().anyMatch(other -> same(other, record)))) {
+            if (!same(event, record)
+                    && !(row.amended()
+                            && amended(List.of(event.position())).stream().anyMatch(other -> same(other, record)))) {
                 altered.add(event, null);
             }
         }
@@ -163,16 +201,23 @@ public final class Audit {
         ProducerRecord<byte[], byte[]> expected = event.toRecord();
         return Arrays.equals(expected.key(), record.key())
                 && Arrays.equals(expected.value(), record.value())
-                && Arrays.asList(record.headers().toArray()).containsAll(Arrays.asList(expected.headers().toArray()));
+                && Arrays.asList(record.headers().toArray())
+                        .containsAll(Arrays.asList(expected.headers().toArray()));
     }
 
     /** The time before which the topic may have dropped records by itself. */
     private static Instant expiry(Admin admin, String topic, Instant earliestLeft) {
-        return TopicChecks.settings(admin, topic).map(config -> {
-            long millis = Long.parseLong(config.get("retention.ms").value());
-            Instant byTime = millis < 0 || millis > System.currentTimeMillis() ? Instant.EPOCH : Instant.now().minusMillis(millis);
-            return !config.get("retention.bytes").value().equals("-1") && earliestLeft.isAfter(byTime) ? earliestLeft : byTime;
-        }).orElse(Instant.EPOCH);
+        return TopicChecks.settings(admin, topic)
+                .map(config -> {
+                    long millis = Long.parseLong(config.get("retention.ms").value());
+                    Instant byTime = millis < 0 || millis > System.currentTimeMillis()
+                            ? Instant.EPOCH
+                            : Instant.now().minusMillis(millis);
+                    return !config.get("retention.bytes").value().equals("-1") && earliestLeft.isAfter(byTime)
+                            ? earliestLeft
+                            : byTime;
+                })
+                .orElse(Instant.EPOCH);
     }
 
     private AuditReport judgeUnseen(Map<String, Instant> expiries) {
@@ -180,8 +225,14 @@ public final class Audit {
         long inFlight = 0;
         long failed = 0;
         long expired = 0;
-        for (int from = seen.nextClearBit(0); !scope.topics().isEmpty() && inScope(scope.first() + from); from = seen.nextClearBit(from + PAGE)) {
-            List<Long> positions = IntStream.range(from, from + PAGE).filter(bit -> !seen.get(bit)).mapToObj(bit -> scope.first() + bit).filter(this::inScope).toList();
+        for (int from = seen.nextClearBit(0);
+                !scope.topics().isEmpty() && inScope(scope.first() + from);
+                from = seen.nextClearBit(from + PAGE)) {
+            List<Long> positions = IntStream.range(from, from + PAGE)
+                    .filter(bit -> !seen.get(bit))
+                    .mapToObj(bit -> scope.first() + bit)
+                    .filter(this::inScope)
+                    .toList();
             for (Unseen event : unseen(positions)) {
                 events++;
                 if (event.failed()) {
@@ -197,16 +248,37 @@ public final class Audit {
             }
             progress.accept("checked the outbox up to position " + (scope.first() + from));
         }
-        return new AuditReport(events, records, duplicates, inFlight, failed, expired, missing.named(), altered.named(), outOfOrder.named(), unapplied.named(), parked.named());
+        return new AuditReport(
+                events,
+                records,
+                duplicates,
+                inFlight,
+                failed,
+                expired,
+                missing.named(),
+                altered.named(),
+                outOfOrder.named(),
+                unapplied.named(),
+                parked.named());
     }
 
     private List<Unseen> unseen(List<Long> positions) {
-        return db.call(sql -> sql.list("""
+        return db.call(sql -> sql.list(
+                """
                 select position, id::text, source, aggregate_type, aggregate_id, sequence, topic, created_at,
                        waybill.passed((select ?::waybill.checkpoint), tx, position), state in ('failed', 'held')
                 from waybill.event where position = any (?) order by position""",
-                row -> new Unseen(row.getLong(1), row.getString(2), AggregateKey.read(row), row.getLong(6), row.getString(7), Sql.instant(row, "created_at"), row.getBoolean(9), row.getBoolean(10)),
-                scope.checkpoint(), Sql.array("int8", positions, position -> position)));
+                row -> new Unseen(
+                        row.getLong(1),
+                        row.getString(2),
+                        AggregateKey.read(row),
+                        row.getLong(6),
+                        row.getString(7),
+                        Sql.instant(row, "created_at"),
+                        row.getBoolean(9),
+                        row.getBoolean(10)),
+                scope.checkpoint(),
+                Sql.array("int8", positions, position -> position)));
     }
 
     /** How many events {@link #repair} would send. */
@@ -220,11 +292,18 @@ public final class Audit {
         long sent = 0;
         try (Sender sender = new Sender(pipeline.requireKafka(), TopicSettings.DEFAULT)) {
             for (int from = resend.nextSetBit(0); from >= 0; ) {
-                List<Long> positions = IntStream.iterate(from, bit -> bit >= 0, bit -> resend.nextSetBit(bit + 1)).limit(2000).mapToObj(bit -> scope.first() + bit).toList();
+                List<Long> positions = IntStream.iterate(from, bit -> bit >= 0, bit -> resend.nextSetBit(bit + 1))
+                        .limit(2000)
+                        .mapToObj(bit -> scope.first() + bit)
+                        .toList();
                 List<StoredEvent> page = amended(positions);
                 Replay.send(sender, page);
                 sent += page.size();
-                from = resend.nextSetBit(bit(page.isEmpty() ? positions.get(positions.size() - 1) : page.get(page.size() - 1).position()) + 1);
+                from = resend.nextSetBit(bit(
+                                page.isEmpty()
+                                        ? positions.get(positions.size() - 1)
+                                        : page.get(page.size() - 1).position())
+                        + 1);
                 progress.accept("resent " + sent + " events");
             }
         }
@@ -233,8 +312,11 @@ public final class Audit {
 
     private List<StoredEvent> amended(List<Long> positions) {
         return db.call(sql -> sql.list(
-                StoredEvent.page("select " + StoredEvent.AMENDED_COLUMNS + " from waybill.outbox o left join waybill.amendment a on a.event_id = o.id where o.position = any (?) order by o.position"),
-                StoredEvent::read, Sql.array("int8", positions, position -> position)));
+                StoredEvent.page(
+                        "select " + StoredEvent.AMENDED_COLUMNS
+                                + " from waybill.outbox o left join waybill.amendment a on a.event_id = o.id where o.position = any (?) order by o.position"),
+                StoredEvent::read,
+                Sql.array("int8", positions, position -> position)));
     }
 
     private boolean inScope(long position) {

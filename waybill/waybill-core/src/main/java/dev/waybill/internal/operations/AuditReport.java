@@ -1,10 +1,10 @@
 package dev.waybill.internal.operations;
 
 import dev.waybill.internal.wire.AggregateKey;
+import dev.waybill.internal.wire.StoredEvent;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.internal.wire.StoredEvent;
 
 /**
  * What an audit has found. An event that is in flight or has expired is no fault, and the inbox restores the order.
@@ -17,15 +17,33 @@ import dev.waybill.internal.wire.StoredEvent;
  * @param unapplied a consumer has read past it, and its inbox does not have it
  */
 public record AuditReport(
-        long events, long records, long duplicates, long inFlight, long failedOrHeld, long expired,
-        Named missing, Named altered, Named outOfOrder, Named unapplied, Named parked) {
+        long events,
+        long records,
+        long duplicates,
+        long inFlight,
+        long failedOrHeld,
+        long expired,
+        Named missing,
+        Named altered,
+        Named outOfOrder,
+        Named unapplied,
+        Named parked) {
 
     public static final int MOST_NAMED = 1000;
 
-    /** @param events the first 1,000 */
+    /**
+     * The events of one kind.
+     *
+     * @param events the first 1,000
+     */
     public record Named(long count, List<Entry> events) {}
 
-    public record Entry(String id, String aggregateType, String aggregateId, long sequence, @Nullable String consumer) {}
+    public record Entry(
+            String id,
+            String aggregateType,
+            String aggregateId,
+            long sequence,
+            @Nullable String consumer) {}
 
     public boolean sound() {
         return missing.count() + altered.count() + unapplied.count() == 0;

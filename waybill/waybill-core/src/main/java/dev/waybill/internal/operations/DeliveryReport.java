@@ -1,18 +1,16 @@
 package dev.waybill.internal.operations;
 
-import java.util.Optional;
-
-import java.util.ArrayList;
-import dev.waybill.operations.DeliveryStatus;
-import java.time.Duration;
 import dev.waybill.internal.Fault;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import dev.waybill.operations.Problem;
-import dev.waybill.internal.jdbc.Sql;
-import java.util.stream.Stream;
 import dev.waybill.internal.Trouble;
+import dev.waybill.internal.jdbc.Sql;
+import dev.waybill.operations.DeliveryStatus;
+import dev.waybill.operations.Problem;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the state of delivery from the database. */
 public final class DeliveryReport {
@@ -39,14 +37,27 @@ public final class DeliveryReport {
                    (select topic_error from waybill.hold where topic_error is not null limit 1)
             from held""";
 
-    private record Backlog(long events, Duration oldest, long failed, @Nullable String firstError, @Nullable String topicError) {}
+    private record Backlog(
+            long events,
+            Duration oldest,
+            long failed,
+            @Nullable String firstError,
+            @Nullable String topicError) {}
 
     private DeliveryReport() {}
 
-    
-
     public static DeliveryStatus read(Sql sql) {
-        Backlog backlog = sql.one(BACKLOG, row -> new Backlog(row.getLong(1), Duration.ofMillis(Math.max(0, row.getLong(2))), row.getLong(3), row.getString(4), row.getString(5)), EXACT, EXACT, EXACT);
+        Backlog backlog = sql.one(
+                BACKLOG,
+                row -> new Backlog(
+                        row.getLong(1),
+                        Duration.ofMillis(Math.max(0, row.getLong(2))),
+                        row.getLong(3),
+                        row.getString(4),
+                        row.getString(5)),
+                EXACT,
+                EXACT,
+                EXACT);
         List<String> abandoned = abandonedSlots(sql);
         return sql.one("select *, lease_until > clock_timestamp() as leased from waybill.relay", row -> {
             boolean leased = row.getBoolean("leased");
@@ -54,20 +65,37 @@ public final class DeliveryReport {
             String fault = row.getString("fault");
             List<Problem> problems = new ArrayList<>();
             if (!leased) {
-                problems.add(Fault.NO_RELAY.because("No instance holds the relay's lease, so nothing polls or supervises CDC.").toProblem(false));
+                problems.add(Fault.NO_RELAY
+                        .because("No instance holds the relay's lease, so nothing polls or supervises CDC.")
+                        .toProblem(false));
             } else if (fault != null && !fault.equals(Fault.EVENTS_FAILED.name())) {
-                Fault known = Stream.of(Fault.values()).filter(each -> each.name().equals(fault)).findFirst().orElse(Fault.RELAY_FAILING);
+                Fault known = Stream.of(Fault.values())
+                        .filter(each -> each.name().equals(fault))
+                        .findFirst()
+                        .orElse(Fault.RELAY_FAILING);
                 problems.add(new Trouble(known, row.getString("detail"), row.getString("remedy")).toProblem(false));
             }
-            Optional.ofNullable(backlog.topicError()).ifPresent(error -> problems.add(0, Fault.KAFKA_SETUP.because(error).toProblem(false)));
+            Optional.ofNullable(backlog.topicError())
+                    .ifPresent(error ->
+                            problems.add(0, Fault.KAFKA_SETUP.because(error).toProblem(false)));
             if (backlog.failed() > 0) {
-                problems.add(Fault.EVENTS_FAILED.because("Failed events: " + backlog.failed() + ". " + backlog.firstError()).toProblem(false));
+                problems.add(Fault.EVENTS_FAILED
+                        .because("Failed events: " + backlog.failed() + ". " + backlog.firstError())
+                        .toProblem(false));
             }
-            abandoned.forEach(slot -> problems.add(Fault.SLOT_ABANDONED.because("The slot " + slot + " is left from another relay mode, and keeps WAL.").toProblem(true)));
+            abandoned.forEach(slot -> problems.add(Fault.SLOT_ABANDONED
+                    .because("The slot " + slot + " is left from another relay mode, and keeps WAL.")
+                    .toProblem(true)));
             Long probe = row.getObject("probe_millis", Long.class);
             return new DeliveryStatus(
-                    mode, !leased || mode == null ? "none" : row.getBoolean("polling") ? "polling" : mode, leased ? row.getString("owner_name") : null,
-                    backlog.events(), backlog.oldest(), backlog.failed(), leased && probe != null ? Duration.ofMillis(probe) : null, List.copyOf(problems));
+                    mode,
+                    !leased || mode == null ? "none" : row.getBoolean("polling") ? "polling" : mode,
+                    leased ? row.getString("owner_name") : null,
+                    backlog.events(),
+                    backlog.oldest(),
+                    backlog.failed(),
+                    leased && probe != null ? Duration.ofMillis(probe) : null,
+                    List.copyOf(problems));
         });
     }
 

@@ -4,7 +4,8 @@ import dev.waybill.internal.Causes;
 import org.jspecify.annotations.Nullable;
 
 /** The result of one of the doctor's checks. */
-public record Finding(String check, Level level, String detail, @Nullable String remedy) {
+public record Finding(
+        String check, Level level, String detail, @Nullable String remedy) {
 
     public enum Level {
         OK,

@@ -1,12 +1,12 @@
 package dev.waybill.internal.operations;
 
-import java.util.function.BiConsumer;
 import dev.waybill.internal.jdbc.Db;
+import dev.waybill.internal.jdbc.Sql;
+import dev.waybill.internal.wire.StoredEvent;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.waybill.internal.jdbc.Sql;
-import dev.waybill.internal.wire.StoredEvent;
+import java.util.function.BiConsumer;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -26,12 +26,16 @@ record InboxAudit(Db db, Map<String, Set<String>> topics, Map<String, Map<TopicP
     void check(List<Copy> copies, BiConsumer<StoredEvent, String> parked, BiConsumer<StoredEvent, String> unapplied) {
         committed.forEach((consumer, offsets) -> {
             List<StoredEvent> read = copies.stream()
-                    .filter(copy -> topics.getOrDefault(consumer, Set.of()).contains(copy.partition().topic()) && copy.offset() < offsets.getOrDefault(copy.partition(), 0L))
-                    .map(Copy::event).toList();
+                    .filter(copy -> topics.getOrDefault(consumer, Set.of())
+                                    .contains(copy.partition().topic())
+                            && copy.offset() < offsets.getOrDefault(copy.partition(), 0L))
+                    .map(Copy::event)
+                    .toList();
             if (read.isEmpty()) {
                 return;
             }
-            db.call(sql -> sql.list("""
+            db.call(sql -> sql.list(
+                            """
                     select n, parked from (
                         select n, (select true from waybill.parked p where p.event_id = e.id and p.consumer = c.name) as parked,
                                coalesce((select true from waybill.inbox i where i.consumer = c.name and i.event_id = e.id),
@@ -40,9 +44,13 @@ record InboxAudit(Db db, Map<String, Set<String>> topics, Map<String, Map<TopicP
                         from (select ?::text collate "C" as name) c,
                              unnest(?::uuid[], ?::text[], ?::text[], ?::text[], ?::bigint[]) with ordinality as e (id, source, type, aggregate_id, sequence, n)) as checked
                     where parked or not known""",
-                    row -> Map.entry(read.get(row.getInt(1) - 1), row.getBoolean(2)),
-                    consumer, Sql.array("uuid", read, StoredEvent::id), Sql.array("text", read, event -> event.aggregate().source()),
-                    Sql.array("text", read, event -> event.aggregate().type()), Sql.array("text", read, event -> event.aggregate().id()), Sql.array("int8", read, StoredEvent::sequence)))
+                            row -> Map.entry(read.get(row.getInt(1) - 1), row.getBoolean(2)),
+                            consumer,
+                            Sql.array("uuid", read, StoredEvent::id),
+                            Sql.array("text", read, event -> event.aggregate().source()),
+                            Sql.array("text", read, event -> event.aggregate().type()),
+                            Sql.array("text", read, event -> event.aggregate().id()),
+                            Sql.array("int8", read, StoredEvent::sequence)))
                     .forEach(found -> (found.getValue() ? parked : unapplied).accept(found.getKey(), consumer));
         });
     }

@@ -1,15 +1,15 @@
 package dev.waybill.internal.operations;
 
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Deque;
+import dev.waybill.internal.Worker;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.waybill.internal.Worker;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a fresh overview, so that a scrape or a health check never waits for a database, Connect or Kafka. */
 public final class Monitor implements AutoCloseable {
@@ -44,7 +44,8 @@ public final class Monitor implements AutoCloseable {
 
     /** Empty before the first look, and when the last one is too old to go by. */
     public Optional<Overview> latest() {
-        return Optional.ofNullable(latest).filter(overview -> overview.at().plus(staleAfter).isAfter(Instant.now()));
+        return Optional.ofNullable(latest)
+                .filter(overview -> overview.at().plus(staleAfter).isAfter(Instant.now()));
     }
 
     public boolean hasLooked() {
@@ -66,7 +67,12 @@ public final class Monitor implements AutoCloseable {
         Overview.Relay relay = overview.relay();
         Overview.SlotState slot = overview.slot();
         if (relay != null) {
-            history.add(new Point(overview.at(), relay.oldestUndeliveredSeconds(), relay.undelivered(), overview.writtenPerSecond(), slot == null ? 0 : slot.retainedBytes()));
+            history.add(new Point(
+                    overview.at(),
+                    relay.oldestUndeliveredSeconds(),
+                    relay.undelivered(),
+                    overview.writtenPerSecond(),
+                    slot == null ? 0 : slot.retainedBytes()));
         }
         if (history.size() > POINTS) {
             history.remove();

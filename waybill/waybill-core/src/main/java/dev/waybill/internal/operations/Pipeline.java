@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param kafka null where Kafka's address is not known
  * @param connect null where Connect's address is not known
  */
-public record Pipeline(Db db, @Nullable KafkaClients kafka, @Nullable ConnectApi connect) {
+public record Pipeline(
+        Db db, @Nullable KafkaClients kafka, @Nullable ConnectApi connect) {
 
     public KafkaClients requireKafka() {
         if (kafka == null) {

@@ -1,25 +1,23 @@
 package dev.waybill.internal.operations;
 
-import java.util.Optional;
-
-import java.util.ArrayList;
 import dev.waybill.internal.jdbc.AuditLog;
 import dev.waybill.internal.jdbc.Db;
-import java.time.Duration;
+import dev.waybill.internal.jdbc.Sql;
 import dev.waybill.internal.kafka.KafkaClients;
+import dev.waybill.internal.kafka.Sender;
+import dev.waybill.internal.kafka.TopicSettings;
+import dev.waybill.internal.wire.StoredEvent;
+import dev.waybill.operations.Selection;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.waybill.operations.Selection;
-import dev.waybill.internal.kafka.Sender;
-import dev.waybill.internal.jdbc.Sql;
-import dev.waybill.internal.wire.StoredEvent;
-import java.util.stream.Stream;
-import dev.waybill.internal.kafka.TopicSettings;
-
+import java.util.Optional;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Sends delivered events again. Others are left to the relay, which they must not overtake. */
 public record Replay(Db db, KafkaClients kafka, TopicSettings topics) {
@@ -35,17 +33,22 @@ public record Replay(Db db, KafkaClients kafka, TopicSettings topics) {
         conditions.put("o.created_at < ?", selection.until());
         conditions.put("o.aggregate_type = ?", selection.aggregateType());
         conditions.put("o.aggregate_id = ?", selection.aggregateId());
-        conditions.put("o.id = any (?)", selection.ids().isEmpty() ? null : Sql.array("uuid", selection.ids(), id -> id));
+        conditions.put(
+                "o.id = any (?)", selection.ids().isEmpty() ? null : Sql.array("uuid", selection.ids(), id -> id));
         conditions.values().removeIf(Objects::isNull);
-        return new Condition("o.state = 'delivered' and " + String.join(" and ", conditions.keySet()), new ArrayList<>(conditions.values()));
+        return new Condition(
+                "o.state = 'delivered' and " + String.join(" and ", conditions.keySet()),
+                new ArrayList<>(conditions.values()));
     }
 
     public Range find(Selection selection) {
         Condition condition = condition(selection);
-        return db.withTimeout(Duration.ZERO).call(sql -> sql.one(
-                "select count(*), min(position) - 1, max(position) from waybill.event o where " + condition.sql(),
-                row -> new Range(row.getLong(1), row.getLong(2), row.getLong(3)),
-                condition.parameters().toArray()));
+        return db.withTimeout(Duration.ZERO)
+                .call(sql -> sql.one(
+                        "select count(*), min(position) - 1, max(position) from waybill.event o where "
+                                + condition.sql(),
+                        row -> new Range(row.getLong(1), row.getLong(2), row.getLong(3)),
+                        condition.parameters().toArray()));
     }
 
     /** Tells {@code progress} the number sent so far. */
@@ -59,10 +62,13 @@ public record Replay(Db db, KafkaClients kafka, TopicSettings topics) {
         long sent = 0;
         try (Sender sender = new Sender(kafka, topics)) {
             for (long after = range.after(); after < range.last(); ) {
-                Object[] parameters = Stream.concat(condition.parameters().stream(), Stream.of(after, range.last())).toArray();
+                Object[] parameters = Stream.concat(condition.parameters().stream(), Stream.of(after, range.last()))
+                        .toArray();
                 List<StoredEvent> page = db.call(sql -> sql.list(query, StoredEvent::read, parameters));
                 send(sender, page);
-                after = page.isEmpty() ? range.last() : page.get(page.size() - 1).position();
+                after = page.isEmpty()
+                        ? range.last()
+                        : page.get(page.size() - 1).position();
                 sent += page.size();
                 progress.accept(sent);
             }
@@ -73,11 +79,12 @@ public record Replay(Db db, KafkaClients kafka, TopicSettings topics) {
         }
     }
 
-
     static void send(Sender sender, List<StoredEvent> page) throws InterruptedException {
-        Optional<Sender.Refusal<StoredEvent>> refusal = sender.send(page).values().stream().findFirst();
+        Optional<Sender.Refusal<StoredEvent>> refusal =
+                sender.send(page).values().stream().findFirst();
         if (refusal.isPresent()) {
-            throw new IllegalStateException("Stopped at event " + refusal.get().event().id() + ". " + refusal.get().error());
+            throw new IllegalStateException("Stopped at event "
+                    + refusal.get().event().id() + ". " + refusal.get().error());
         }
     }
 }

@@ -1,24 +1,25 @@
 package dev.waybill.internal.operations;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.waybill.internal.wire.Wire;
 import java.time.Duration;
-import java.util.HashMap;
-import org.apache.kafka.common.header.Header;
 import java.time.Instant;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.apache.kafka.common.TopicPartition;
 import java.util.UUID;
-import dev.waybill.internal.wire.Wire;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 
 /** Reads a topic from a time to its present end. */
 record TopicScan(KafkaConsumer<byte[], byte[]> reader) {
@@ -28,7 +29,10 @@ record TopicScan(KafkaConsumer<byte[], byte[]> reader) {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     List<TopicPartition> partitions(String topic) {
-        return reader.partitionsFor(topic).stream().map(info -> new TopicPartition(topic, info.partition())).sorted(Comparator.comparing(TopicPartition::partition)).toList();
+        return reader.partitionsFor(topic).stream()
+                .map(info -> new TopicPartition(topic, info.partition()))
+                .sorted(Comparator.comparing(TopicPartition::partition))
+                .toList();
     }
 
     /** Hands over each poll's records for as long as {@code more} returns true. Returns whether it reached the end. */
@@ -36,8 +40,10 @@ record TopicScan(KafkaConsumer<byte[], byte[]> reader) {
         reader.assign(partitions);
         Map<TopicPartition, Long> ends = new HashMap<>(reader.endOffsets(partitions));
         long millis = Math.max(0, from.minus(CLOCK_SKEW).toEpochMilli());
-        reader.offsetsForTimes(partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> millis)))
-                .forEach((partition, found) -> reader.seek(partition, found == null ? requireNonNull(ends.get(partition)) : found.offset()));
+        reader.offsetsForTimes(
+                        partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> millis)))
+                .forEach((partition, found) ->
+                        reader.seek(partition, found == null ? requireNonNull(ends.get(partition)) : found.offset()));
         long lastProgress = System.nanoTime();
         while (true) {
             ends.entrySet().removeIf(end -> reader.position(end.getKey()) >= end.getValue());
@@ -47,7 +53,8 @@ record TopicScan(KafkaConsumer<byte[], byte[]> reader) {
             List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
             reader.poll(Duration.ofMillis(200)).forEach(records::add);
             if (records.isEmpty() && System.nanoTime() - lastProgress > PATIENCE.toNanos()) {
-                throw new KafkaException("Kafka has sent nothing of " + ends.keySet() + " for " + PATIENCE.toSeconds() + " s.");
+                throw new KafkaException(
+                        "Kafka has sent nothing of " + ends.keySet() + " for " + PATIENCE.toSeconds() + " s.");
             }
             if (!more.test(records)) {
                 return false;
@@ -58,6 +65,8 @@ record TopicScan(KafkaConsumer<byte[], byte[]> reader) {
 
     static Optional<UUID> eventId(ConsumerRecord<byte[], byte[]> record) {
         Header header = record.headers().lastHeader(Wire.ID);
-        return header == null || header.value() == null ? Optional.empty() : Events.id(new String(header.value(), UTF_8));
+        return header == null || header.value() == null
+                ? Optional.empty()
+                : Events.id(new String(header.value(), UTF_8));
     }
 }

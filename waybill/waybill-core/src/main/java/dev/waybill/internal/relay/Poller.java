@@ -1,20 +1,19 @@
 package dev.waybill.internal.relay;
 
-import dev.waybill.internal.wire.AggregateKey;
-import java.util.function.BooleanSupplier;
 import dev.waybill.internal.delivery.Checkpoint;
-import dev.waybill.internal.jdbc.Db;
-import java.time.Duration;
+import dev.waybill.internal.delivery.Checkpoint.Batch;
 import dev.waybill.internal.delivery.Holds;
+import dev.waybill.internal.jdbc.Db;
+import dev.waybill.internal.kafka.Sender;
+import dev.waybill.internal.kafka.Sender.Refusal;
+import dev.waybill.internal.wire.AggregateKey;
+import dev.waybill.internal.wire.StoredEvent;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.waybill.internal.kafka.Sender;
-import dev.waybill.internal.wire.StoredEvent;
 import java.util.UUID;
-
-import dev.waybill.internal.delivery.Checkpoint.Batch;
-import dev.waybill.internal.kafka.Sender.Refusal;
+import java.util.function.BooleanSupplier;
 
 /**
  * The polling relay: sends what is visible in a new snapshot and not in the checkpoint, by position, a page at a time.
@@ -66,11 +65,14 @@ final class Poller {
 
     /** Returns what is left of the batch. */
     private Optional<Batch> sendPage(Batch batch) throws InterruptedException {
-        List<StoredEvent> page = db.call(sql -> sql.list(PAGE, StoredEvent::read, batch.after(), batch.last(), batch.later(), batch.earlier(), batch.holds()));
+        List<StoredEvent> page = db.call(sql -> sql.list(
+                PAGE, StoredEvent::read, batch.after(), batch.last(), batch.later(), batch.earlier(), batch.holds()));
         Map<AggregateKey, Refusal<StoredEvent>> refusals = send(page);
         Optional<Batch> ours = refusals.isEmpty()
                 ? Optional.of(batch)
-                : holds.place(batch.token(), refusals).map(token -> new Batch(token, batch.earlier(), batch.later(), batch.after(), batch.last(), true));
+                : holds.place(batch.token(), refusals)
+                        .map(token ->
+                                new Batch(token, batch.earlier(), batch.later(), batch.after(), batch.last(), true));
         long reached = page.isEmpty() ? batch.last() : page.get(page.size() - 1).position();
         if (reached < batch.last()) {
             return ours.flatMap(rest -> checkpoint.saveProgress(rest, reached));

@@ -3,26 +3,25 @@ package dev.waybill.internal.relay;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.internal.Causes;
-import java.util.Collections;
-import dev.waybill.internal.cdc.Connector;
-import dev.waybill.internal.jdbc.Db;
-import java.time.Duration;
 import dev.waybill.internal.Fault;
-import dev.waybill.internal.kafka.KafkaClients;
-import dev.waybill.internal.delivery.Lease;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import dev.waybill.internal.cdc.Probe;
-import dev.waybill.internal.kafka.SendFailure;
-import dev.waybill.internal.kafka.Sender;
-import dev.waybill.internal.jdbc.SqlFailure;
-import dev.waybill.internal.cdc.Supervisor;
 import dev.waybill.internal.Trouble;
 import dev.waybill.internal.Worker;
-
+import dev.waybill.internal.cdc.Connector;
+import dev.waybill.internal.cdc.Probe;
+import dev.waybill.internal.cdc.Supervisor;
+import dev.waybill.internal.delivery.Lease;
+import dev.waybill.internal.jdbc.Db;
+import dev.waybill.internal.jdbc.SqlFailure;
+import dev.waybill.internal.kafka.KafkaClients;
+import dev.waybill.internal.kafka.SendFailure;
+import dev.waybill.internal.kafka.Sender;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs delivery on whichever instance holds the lease.
@@ -52,18 +51,26 @@ public final class Relay implements AutoCloseable {
     private Duration rest = SHORTEST_REST;
 
     /** @param connector the CDC to supervise; null for polling alone */
-    public Relay(Db db, KafkaClients kafka, RelaySettings settings, @Nullable Connector connector, RelayObserver observer) {
+    public Relay(
+            Db db, KafkaClients kafka, RelaySettings settings, @Nullable Connector connector, RelayObserver observer) {
         this.db = db;
         this.settings = settings;
         this.observer = observer;
-        lease = new Lease(db, settings.lease(), ManagementFactory.getRuntimeMXBean().getName());
+        lease = new Lease(
+                db, settings.lease(), ManagementFactory.getRuntimeMXBean().getName());
         sender = new Sender(kafka, settings.topics());
         poller = new Poller(db, lease.owner(), sender, observer);
         Duration keep = settings.retention();
         retention = keep == null ? null : new OutboxRetention(db, keep, settings.archive());
         supervisor = connector == null
                 ? null
-                : new Supervisor(db, lease.owner(), connector, () -> new Probe(db, kafka, settings.topics()), settings.probeTimeout(), settings.fallback());
+                : new Supervisor(
+                        db,
+                        lease.owner(),
+                        connector,
+                        () -> new Probe(db, kafka, settings.topics()),
+                        settings.probeTimeout(),
+                        settings.fallback());
     }
 
     public void start() {
@@ -89,7 +96,11 @@ public final class Relay implements AutoCloseable {
         lease.take();
         if (lease.isHeld() != leading) {
             leading = !leading;
-            log.info(leading ? "This instance now relays, in {} mode" : "This instance no longer relays in {} mode: its lease has run out", settings.mode());
+            log.info(
+                    leading
+                            ? "This instance now relays, in {} mode"
+                            : "This instance no longer relays in {} mode: its lease has run out",
+                    settings.mode());
             List.of(polling, supervising, cleaning).forEach(Worker::wake);
         }
         if (leading) {
@@ -105,12 +116,19 @@ public final class Relay implements AutoCloseable {
             trouble = supervisor.trouble();
         }
         Duration probe = supervisor == null ? null : supervisor.probeLatency();
-        db.execute("""
+        db.execute(
+                """
                 update waybill.relay
                 set mode = ?, polling = ?, fault = ?, detail = ?, remedy = ?, probe_millis = ?, retention_seconds = coalesce(?::bigint / 1000, retention_seconds)
                 where owner = ? and set_config('synchronous_commit', 'off', true) = 'off'""",
-                settings.mode(), shouldPoll(), trouble == null ? null : trouble.fault().name(), trouble == null ? null : trouble.detail(),
-                trouble == null ? null : trouble.remedy(), probe, settings.retention(), lease.owner());
+                settings.mode(),
+                shouldPoll(),
+                trouble == null ? null : trouble.fault().name(),
+                trouble == null ? null : trouble.detail(),
+                trouble == null ? null : trouble.remedy(),
+                probe,
+                settings.retention(),
+                lease.owner());
     }
 
     private Duration poll() throws InterruptedException {
@@ -121,7 +139,9 @@ public final class Relay implements AutoCloseable {
         try {
             rest = poller.poll(this::shouldPoll) ? SHORTEST_REST : rest.multipliedBy(2);
         } catch (RuntimeException e) {
-            pollingTrouble = e instanceof SendFailure failure ? failure.trouble() : Fault.RELAY_FAILING.because("Polling fails: " + Causes.brief(e));
+            pollingTrouble = e instanceof SendFailure failure
+                    ? failure.trouble()
+                    : Fault.RELAY_FAILING.because("Polling fails: " + Causes.brief(e));
             observer.retrying();
             leasing.wake();
             throw e;
@@ -155,7 +175,9 @@ public final class Relay implements AutoCloseable {
     private Duration clean() {
         Duration round = Duration.ofMinutes(1);
         boolean more = retention != null && lease.isHeld() && retention.removeSome();
-        return more ? Duration.ofMillis(10) : Collections.min(List.of(round, requireNonNullElse(settings.retention(), round)));
+        return more
+                ? Duration.ofMillis(10)
+                : Collections.min(List.of(round, requireNonNullElse(settings.retention(), round)));
     }
 
     @Override

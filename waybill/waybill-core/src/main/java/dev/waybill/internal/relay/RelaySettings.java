@@ -1,9 +1,8 @@
 package dev.waybill.internal.relay;
 
-import org.jspecify.annotations.Nullable;
-
-import java.time.Duration;
 import dev.waybill.internal.kafka.TopicSettings;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * See the {@code waybill.relay} settings, which hold the defaults.
@@ -11,5 +10,11 @@ import dev.waybill.internal.kafka.TopicSettings;
  * @param retention null to remove nothing
  */
 public record RelaySettings(
-        String mode, boolean fallback, Duration lease, Duration pollInterval, Duration probeTimeout,
-        @Nullable Duration retention, boolean archive, TopicSettings topics) {}
+        String mode,
+        boolean fallback,
+        Duration lease,
+        Duration pollInterval,
+        Duration probeTimeout,
+        @Nullable Duration retention,
+        boolean archive,
+        TopicSettings topics) {}

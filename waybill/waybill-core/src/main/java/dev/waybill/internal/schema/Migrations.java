@@ -1,9 +1,5 @@
 package dev.waybill.internal.schema;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.function.UnaryOperator;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -17,13 +13,17 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Applies the numbered SQL files of the jar. They have a history table of their own, apart from Flyway's. */
 public final class Migrations {
     private static final Logger log = LoggerFactory.getLogger(Migrations.class);
-    private static final List<String> FILES = List.of("001_outbox_and_inbox.sql", "002_delivery.sql", "003_ordered_inbox.sql");
+    private static final List<String> FILES =
+            List.of("001_outbox_and_inbox.sql", "002_delivery.sql", "003_ordered_inbox.sql");
 
     /** "waybill" in ASCII. */
     private static final long LOCK = 0x77617962696c6cL;
@@ -115,12 +115,13 @@ public final class Migrations {
         }
     }
 
-
     /** The grants for roles that do not own the schema. */
     public static String grants(String application, String connector) {
         UnaryOperator<String> quoted = role -> '"' + role.replace("\"", "\"\"") + '"';
-        return Pattern.compile(":(application|connector)").matcher(resource("grants.sql"))
-                .replaceAll(found -> Matcher.quoteReplacement(quoted.apply(found.group(1).equals("application") ? application : connector)));
+        return Pattern.compile(":(application|connector)")
+                .matcher(resource("grants.sql"))
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        quoted.apply(found.group(1).equals("application") ? application : connector)));
     }
 
     private static String resource(String name) {

@@ -8,6 +8,7 @@ public record AggregateKey(String source, String type, String id) {
 
     /** Reads the columns source, aggregate_type and aggregate_id. */
     public static AggregateKey read(ResultSet row) throws SQLException {
-        return new AggregateKey(row.getString("source"), row.getString("aggregate_type"), row.getString("aggregate_id"));
+        return new AggregateKey(
+                row.getString("source"), row.getString("aggregate_type"), row.getString("aggregate_id"));
     }
 }

@@ -1,13 +1,14 @@
 package dev.waybill.internal.wire;
 
-import org.apache.kafka.common.header.Headers;
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.time.OffsetDateTime;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of the outbox, on its way to Kafka.
@@ -16,8 +17,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and a copy of each payload would only cost time.
 public record StoredEvent(
-        long position, String id, AggregateKey aggregate, long sequence, String type, int version, Instant time,
-        String topic, String contentType, @Nullable String headers, byte[] payload) {
+        long position,
+        String id,
+        AggregateKey aggregate,
+        long sequence,
+        String type,
+        int version,
+        Instant time,
+        String topic,
+        String contentType,
+        @Nullable String headers,
+        byte[] payload) {
 
     /** The columns that {@link #read} takes, of the outbox as {@code o}. */
     public static final String COLUMNS = """
@@ -41,15 +51,24 @@ public record StoredEvent(
     public static String page(String query) {
         return "select * from (select *, sum(octet_length(payload) + coalesce(octet_length(headers), 0))"
                 + " over (order by position rows between unbounded preceding and 1 preceding) as bytes_before from ("
-                + query + " limit 5000) as events) as sized where coalesce(bytes_before, 0) < 8000000 order by position";
+                + query
+                + " limit 5000) as events) as sized where coalesce(bytes_before, 0) < 8000000 order by position";
     }
 
     /** By index, which is much quicker than by name. */
     public static StoredEvent read(ResultSet row) throws SQLException {
         return new StoredEvent(
-                row.getLong(1), row.getString(2), new AggregateKey(row.getString(3), row.getString(4), row.getString(5)),
-                row.getLong(6), row.getString(11), row.getInt(7), row.getObject(8, OffsetDateTime.class).toInstant(),
-                row.getString(9), row.getString(12), row.getString(10), row.getBytes(13));
+                row.getLong(1),
+                row.getString(2),
+                new AggregateKey(row.getString(3), row.getString(4), row.getString(5)),
+                row.getLong(6),
+                row.getString(11),
+                row.getInt(7),
+                row.getObject(8, OffsetDateTime.class).toInstant(),
+                row.getString(9),
+                row.getString(12),
+                row.getString(10),
+                row.getBytes(13));
     }
 
     /** The same record, header for header, that Debezium's router and our transform make of the row. */
@@ -70,7 +89,10 @@ public record StoredEvent(
                 .add(Wire.PAYLOAD_VERSION, Integer.toString(version).getBytes(UTF_8))
                 .add(Wire.CONTENT_TYPE, contentType.getBytes(UTF_8));
         if (headers != null) {
-            Json.MAPPER.readTree(headers).forEachEntry((name, value) -> out.add(name, value.asString().getBytes(UTF_8)));
+            Json.MAPPER
+                    .readTree(headers)
+                    .forEachEntry(
+                            (name, value) -> out.add(name, value.asString().getBytes(UTF_8)));
         }
         out.add(Wire.DEBEZIUM_ID, eventId);
         return record;

@@ -1,8 +1,7 @@
 package dev.waybill.internal.wire;
 
-import java.util.UUID;
-
 import java.util.Locale;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** The names and limits of Waybill's Kafka records. The schema and the Connect transform hold the same ones. */
@@ -63,7 +62,6 @@ public final class Wire {
     public static boolean isName(String text) {
         return !text.isEmpty() && text.codePointCount(0, text.length()) <= MAX_NAME_LENGTH && isStorable(text);
     }
-
 
     /** {@link UUID#fromString} alone would also take "1-2-3-4-5". */
     public static boolean isUuid(String text) {

@@ -1,19 +1,19 @@
 package dev.waybill.internal.cdc;
 
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
-import net.jqwik.api.ForAll;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import net.jqwik.api.Property;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.internal.cdc.Supervision.Action;
 import dev.waybill.internal.cdc.Supervision.Decision;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
 
 class SupervisionTest {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -23,10 +23,27 @@ class SupervisionTest {
     private static Facts anyFacts(Random random, Instant now) {
         BooleanSupplier rarely = () -> random.nextInt(8) == 0;
         return new Facts(
-                now, random.nextBoolean() ? Connector.State.RUNNING : Connector.State.values()[random.nextInt(7)], rarely.getAsBoolean(),
-                random.nextBoolean() ? Slot.State.HELD : Slot.State.values()[random.nextInt(5)], random.nextBoolean(), !rarely.getAsBoolean(),
-                !rarely.getAsBoolean(), !rarely.getAsBoolean(), !rarely.getAsBoolean(), rarely.getAsBoolean(), !rarely.getAsBoolean(),
-                !rarely.getAsBoolean(), rarely.getAsBoolean(), !rarely.getAsBoolean(), random.nextInt(4) == 0, !rarely.getAsBoolean());
+                now,
+                random.nextBoolean()
+                        ? Connector.State.RUNNING
+                        : List.of(Connector.State.values()).get(random.nextInt(7)),
+                rarely.getAsBoolean(),
+                random.nextBoolean()
+                        ? Slot.State.HELD
+                        : List.of(Slot.State.values()).get(random.nextInt(5)),
+                random.nextBoolean(),
+                !rarely.getAsBoolean(),
+                !rarely.getAsBoolean(),
+                !rarely.getAsBoolean(),
+                !rarely.getAsBoolean(),
+                rarely.getAsBoolean(),
+                !rarely.getAsBoolean(),
+                !rarely.getAsBoolean(),
+                rarely.getAsBoolean(),
+                rarely.getAsBoolean(),
+                !rarely.getAsBoolean(),
+                random.nextInt(4) == 0,
+                !rarely.getAsBoolean());
     }
 
     @Property(seed = "3", tries = 300)
@@ -38,7 +55,13 @@ class SupervisionTest {
             Decision decision = state.decide(facts);
             Action action = decision.action();
             if (decision.next().onCdc() || action == Action.CONFIRM) {
-                assertThat(facts.marked() && facts.covered() && facts.published() && !facts.unsafe() && !facts.holds() && !facts.probeOverdue()).isTrue();
+                assertThat(facts.marked()
+                                && facts.covered()
+                                && facts.published()
+                                && !facts.unsafe()
+                                && !facts.holds()
+                                && !facts.probeOverdue())
+                        .isTrue();
             }
             if (facts.halted() && !facts.stoppedByUs()) {
                 assertThat(action).as("an operator's pause").isEqualTo(Action.NONE);
@@ -53,7 +76,8 @@ class SupervisionTest {
                 assertThat(facts.proven()).isTrue();
             }
             if (action == Action.RESUME) {
-                assertThat(state.slotMoved() && facts.covered() && !facts.holds()).isTrue();
+                assertThat(state.slotMoved() && facts.covered() && !facts.holds())
+                        .isTrue();
             }
             state = decision.next();
         }
@@ -78,7 +102,15 @@ class SupervisionTest {
         int second;
         Connector.State connector = Connector.State.RUNNING;
         Slot.State slot = Slot.State.IDLE;
-        int holder, markedHolder = -1, barrierAt, lastProbe, holdUntil, workerAwayUntil, kafkaAwayUntil, handovers, repairs;
+        int holder,
+                markedHolder = -1,
+                barrierAt,
+                lastProbe,
+                holdUntil,
+                workerAwayUntil,
+                kafkaAwayUntil,
+                handovers,
+                repairs;
         boolean covered, intent, wrongOffsets, poisonAhead, skipped, skippedBeforeBarrier;
 
         void strike(Blow blow) {
@@ -140,8 +172,23 @@ class SupervisionTest {
                 skippedBeforeBarrier = false;
             }
             Decision decision = state.decide(new Facts(
-                    START.plusSeconds(second), worker ? connector : Connector.State.UNREACHABLE, false, slot, true, true, true, true, flows,
-                    second - lastProbe > 10, slot == Slot.State.HELD && markedHolder == holder, covered, second < holdUntil, kafka, intent, true));
+                    START.plusSeconds(second),
+                    worker ? connector : Connector.State.UNREACHABLE,
+                    false,
+                    slot,
+                    true,
+                    true,
+                    true,
+                    true,
+                    flows,
+                    second - lastProbe > 10,
+                    slot == Slot.State.HELD && markedHolder == holder,
+                    covered,
+                    second < holdUntil,
+                    second == kafkaAwayUntil,
+                    kafka,
+                    intent,
+                    true));
             handovers += decision.next().onCdc() == state.onCdc() ? 0 : 1;
             state = decision.next();
             obey(decision.action());
@@ -150,7 +197,10 @@ class SupervisionTest {
         void obey(Action action) {
             switch (action) {
                 case NONE -> {}
-                case CONFIRM -> assertThat(skipped || skippedBeforeBarrier).as("confirmed past skipped events").isFalse();
+                case CONFIRM ->
+                    assertThat(skipped || skippedBeforeBarrier)
+                            .as("confirmed past skipped events")
+                            .isFalse();
                 case MARK -> barrier(holder);
                 case RESTART -> {
                     repairs++;

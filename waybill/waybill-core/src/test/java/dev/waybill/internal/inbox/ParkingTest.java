@@ -1,30 +1,29 @@
 package dev.waybill.internal.inbox;
 
-import java.util.Random;
-
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.util.function.Function;
-import java.time.Instant;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.waybill.operations.ParkedEvent;
-import dev.waybill.operations.Problem;
-import java.net.SocketException;
-import dev.waybill.internal.jdbc.SqlFailure;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.waybill.internal.inbox.InboxRig.id;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import static dev.waybill.internal.inbox.InboxRig.id;
+import dev.waybill.internal.jdbc.SqlFailure;
+import dev.waybill.operations.ParkedEvent;
+import dev.waybill.operations.Problem;
+import java.io.UncheckedIOException;
+import java.net.SocketException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ParkingTest {
     private final InboxRig rig = new InboxRig();
@@ -38,14 +37,16 @@ class ParkingTest {
 
         assertThat(rig.effects()).containsExactly("B1", "C1", "B2");
         assertThat(rig.reasons()).containsExactly("A1 FAILED", "A2 BEHIND");
-        assertThat(rig.calls.stream().flatMap(List::stream).filter("B1"::equals)).hasSize(2);
+        assertThat(rig.calls.stream().flatMap(List::stream).filter("B1"::equals))
+                .hasSize(2);
         assertThat(rig.parked().get(0)).satisfies(parked -> {
             assertThat(parked.attempts()).isEqualTo(3);
             assertThat(parked.retryAt()).isNull();
             assertThat(parked.error()).contains("IllegalStateException: no");
             assertThat(parked.origin()).isEqualTo("things/0@2");
         });
-        assertThatThrownBy(() -> rig.operations.skip(rig.consumer, id("A2"), "ann")).hasMessageContaining("only waits");
+        assertThatThrownBy(() -> rig.operations.skip(rig.consumer, id("A2"), "ann"))
+                .hasMessageContaining("only waits");
 
         rig.trap = event -> {};
         rig.deliver("A3", "A1");
@@ -63,7 +64,8 @@ class ParkingTest {
         rig.deliver("A1");
 
         assertThat(rig.parked().get(0).attempts()).isOne();
-        assertThat(rig.parked().get(0).retryAt()).isBetween(Instant.now().plusSeconds(1790), Instant.now().plusSeconds(3600));
+        assertThat(rig.parked().get(0).retryAt())
+                .isBetween(Instant.now().plusSeconds(1790), Instant.now().plusSeconds(3600));
     }
 
     @Test
@@ -75,7 +77,10 @@ class ParkingTest {
         rig.operations.skip(rig.consumer, id("A1"), "ann");
         rig.deliver("A1", "A3");
         assertThat(rig.effects()).containsExactly("A2", "A3");
-        assertThat(InboxRig.database.column("select actor || ' ' || action from waybill.audit_log where detail like ?", "%" + rig.consumer + ",%")).containsExactly("ann skip-parked");
+        assertThat(InboxRig.database.column(
+                        "select actor || ' ' || action from waybill.audit_log where detail like ?",
+                        "%" + rig.consumer + ",%"))
+                .containsExactly("ann skip-parked");
     }
 
     @Test
@@ -83,9 +88,10 @@ class ParkingTest {
         InboxRig.db.execute("create table once (n int unique deferrable initially deferred)");
         rig.trap = event -> {
             if (event.equals("B1")) {
-                rig.transaction.get().execute("insert into once values (1), (1)");
+                InboxRig.transaction.get().execute("insert into once values (1), (1)");
             } else if (event.equals("D1")) {
-                assertThatThrownBy(() -> rig.transaction.get().execute("select 1 / 0")).isInstanceOf(SqlFailure.class);
+                assertThatThrownBy(() -> InboxRig.transaction.get().execute("select 1 / 0"))
+                        .isInstanceOf(SqlFailure.class);
             }
         };
         rig.deliver("A1", "B1", "C1", "D1");
@@ -99,16 +105,45 @@ class ParkingTest {
         var noId = rig.event("A1", "ce_id", null);
         rig.failOn("E1", new IllegalStateException("nul \0 half \uD800" + "x".repeat(5_000_000)));
         rig.deliver(
-                noId, noId, rig.event("A1", "ce_id", null), rig.event("B1", (byte[]) null), rig.event("C1", new byte[] {0, -1, -2}),
-                rig.event("D1", "null".getBytes(UTF_8)), "E1", rig.event("F1", "ce_sequence", "one"), rig.event("G1", "ce_time", "9999-12-31T23:59:59-01:00"),
+                noId,
+                noId,
+                rig.event("A1", "ce_id", null),
+                rig.event("B1", (byte[]) null),
+                rig.event("C1", new byte[] {0, -1, -2}),
+                rig.event("D1", "null".getBytes(UTF_8)),
+                "E1",
+                rig.event("F1", "ce_sequence", "one"),
+                rig.event("G1", "ce_time", "9999-12-31T23:59:59-01:00"),
                 rig.event("H1", "ce_subject", "\0".repeat(10_000), "nul\0name", "\0"),
-                rig.event("I1", "ce_type", "Other", "ce_subject", wide(1), "ce_source", wide(2), "ce_aggregatetype", wide(3)));
+                rig.event(
+                        "I1",
+                        "ce_type",
+                        "Other",
+                        "ce_subject",
+                        wide(1),
+                        "ce_source",
+                        wide(2),
+                        "ce_aggregatetype",
+                        wide(3)));
 
-        assertThat(rig.reasons()).containsExactlyInAnyOrder(
-                "A0 UNREADABLE", "A0 UNREADABLE", "B1 UNREADABLE", "C1 UNREADABLE", "D1 UNREADABLE", "E1 FAILED", "F0 UNREADABLE", "G0 UNREADABLE");
-        assertThat(rig.parked()).extracting(ParkedEvent::error).allMatch(error -> error.length() <= 4000).anyMatch(error -> error.contains("no header ce_id"));
+        assertThat(rig.reasons())
+                .containsExactlyInAnyOrder(
+                        "A0 UNREADABLE",
+                        "A0 UNREADABLE",
+                        "B1 UNREADABLE",
+                        "C1 UNREADABLE",
+                        "D1 UNREADABLE",
+                        "E1 FAILED",
+                        "F0 UNREADABLE",
+                        "G0 UNREADABLE");
+        assertThat(rig.parked())
+                .extracting(ParkedEvent::error)
+                .allMatch(error -> error.length() <= 4000)
+                .anyMatch(error -> error.contains("no header ce_id"));
         assertThat(rig.effects()).containsExactly("H1");
-        assertThat(InboxRig.database.value("select payload from waybill.parked where consumer = ? and aggregate_id = 'C'", rig.consumer)).isEqualTo("\\x00fffe");
+        assertThat(InboxRig.database.value(
+                        "select payload from waybill.parked where consumer = ? and aggregate_id = 'C'", rig.consumer))
+                .isEqualTo("\\x00fffe");
     }
 
     @Test
@@ -125,7 +160,11 @@ class ParkingTest {
         List<String> failures = new CopyOnWriteArrayList<>();
         rig.trap = event -> {
             try {
-                rig.transaction.get().execute("select from stock where n = ? for update", event.equals("A1") || event.equals("B2") ? 1 : 2);
+                InboxRig.transaction
+                        .get()
+                        .execute(
+                                "select from stock where n = ? for update",
+                                event.equals("A1") || event.equals("B2") ? 1 : 2);
             } catch (SqlFailure e) {
                 failures.add(e.getMessage());
                 throw e;
@@ -133,9 +172,9 @@ class ParkingTest {
             bothLocked.countDown();
             await().until(() -> bothLocked.getCount() == 0);
         };
-        
-        Function<String, CompletableFuture<Void>> batch = key -> CompletableFuture.runAsync(
-                () -> rig.deliver(key + 1, key + 2), work -> new Thread(work).start());
+
+        Function<String, CompletableFuture<Void>> batch = key ->
+                CompletableFuture.runAsync(() -> rig.deliver(key + 1, key + 2), work -> new Thread(work).start());
         CompletableFuture.allOf(batch.apply("A"), batch.apply("B")).get();
 
         assertThat(failures).singleElement().asString().contains("deadlock");
@@ -150,11 +189,14 @@ class ParkingTest {
         rig.trap = event -> {
             if (first.getAndSet(false)) {
                 winning.countDown();
-                await().until(() -> InboxRig.database.count("pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()") == 1);
+                await().until(() -> InboxRig.database.count(
+                                "pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()")
+                        == 1);
                 throw new UncheckedIOException(new SocketException("reset"));
             }
         };
-        CompletableFuture<Throwable> winner = CompletableFuture.supplyAsync(() -> catchThrowable(() -> rig.deliver("A1")));
+        CompletableFuture<Throwable> winner =
+                CompletableFuture.supplyAsync(() -> catchThrowable(() -> rig.deliver("A1")));
         winning.await();
         rig.deliver("A1");
 
@@ -172,14 +214,15 @@ class ParkingTest {
 
         try (Housekeeping housekeeping = new Housekeeping(inbox)) {
             housekeeping.start();
-            await().untilAsserted(() -> assertThat(rig.problems()).extracting(Problem::code).containsExactly("consumer-paused", "sequence-gap", "many-early"));
+            await().untilAsserted(() -> assertThat(rig.problems())
+                    .extracting(Problem::code)
+                    .containsExactly("consumer-paused", "sequence-gap", "many-early"));
             assertThat(inbox.accept(List.of(rig.event("C1")))).isFalse();
             rig.operations.skip(rig.consumer, id("A1"), "ann");
             assertThat(inbox.accept(List.of(rig.event("C1")))).isTrue();
             await().untilAsserted(() -> assertThat(rig.effects()).containsExactlyInAnyOrder("A2", "A3", "C1"));
         }
     }
-
 
     /** 255 characters of four bytes each, which do not compress. */
     private static String wide(int seed) {
@@ -204,7 +247,7 @@ class ParkingTest {
         rig.lists = true;
         rig.trap = event -> {
             if (rig.calls.get(rig.calls.size() - 1).size() > 2) {
-                rig.transaction.get().execute("set local statement_timeout = 1; select pg_sleep(5)");
+                InboxRig.transaction.get().execute("set local statement_timeout = 1; select pg_sleep(5)");
             }
         };
         rig.deliver("A1", "A2", "A3", "A4");

@@ -1,28 +1,30 @@
 package dev.waybill.internal.inbox;
 
-import dev.waybill.AggregateId;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.time.Duration;
-import dev.waybill.EventType;
-import dev.waybill.operations.Gap;
-import java.util.List;
-import dev.waybill.operations.ParkedEvent;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
-import dev.waybill.Upcaster;
+import static dev.waybill.internal.inbox.InboxRig.id;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import static dev.waybill.internal.inbox.InboxRig.id;
+import dev.waybill.AggregateId;
+import dev.waybill.EventType;
+import dev.waybill.Upcaster;
+import dev.waybill.operations.Gap;
+import dev.waybill.operations.ParkedEvent;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Test;
 
 class SequenceTest {
     private static final String LATER = "2026-06-01T00:00:00Z";
     private final InboxRig rig = new InboxRig();
 
     private List<Gap> gaps() {
-        return rig.operations.gaps(1000).stream().filter(gap -> gap.consumer().equals(rig.consumer)).toList();
+        return rig.operations.gaps(1000).stream()
+                .filter(gap -> gap.consumer().equals(rig.consumer))
+                .toList();
     }
 
     @Test
@@ -30,7 +32,9 @@ class SequenceTest {
         rig.deliver("A2", "A1", "A6", "A5");
         assertThat(rig.effects()).containsExactly("A1", "A2");
         assertThat(rig.reasons()).containsExactly("A5 EARLY", "A6 EARLY");
-        assertThat(gaps()).extracting(Gap::firstMissing, Gap::lastMissing, Gap::waitingEventId).containsExactly(tuple(3L, 4L, id("A5")));
+        assertThat(gaps())
+                .extracting(Gap::firstMissing, Gap::lastMissing, Gap::waitingEventId)
+                .containsExactly(tuple(3L, 4L, id("A5")));
 
         rig.deliver("A4", rig.event("A3", "ce_type", "waybill.discarded"));
         assertThat(rig.effects()).containsExactly("A1", "A2", "A4", "A5", "A6");
@@ -40,7 +44,8 @@ class SequenceTest {
     @Test
     void afterASkippedGapAnEventThatStillComesIsNotDropped() {
         rig.deliver("A1", "A3", "A4");
-        assertThatThrownBy(() -> rig.operations.skipGap(rig.consumer, id("A4"), "ann")).hasMessageContaining("not the first");
+        assertThatThrownBy(() -> rig.operations.skipGap(rig.consumer, id("A4"), "ann"))
+                .hasMessageContaining("not the first");
         rig.operations.skipGap(rig.consumer, id("A3"), "ann");
         rig.drain();
         rig.deliver("A2");
@@ -65,9 +70,11 @@ class SequenceTest {
         rig.failOn("B1", new UnsupportedOperationException());
         rig.deliver("A1", "A2", "B1");
         InboxRig.db.call(sql -> new InboxTables(sql, rig.consumer).removeOld(Duration.ofDays(30)));
-        assertThat(InboxRig.database.count("waybill.inbox where consumer = ?", rig.consumer)).isEqualTo(3);
+        assertThat(InboxRig.database.count("waybill.inbox where consumer = ?", rig.consumer))
+                .isEqualTo(3);
         InboxRig.db.call(sql -> new InboxTables(sql, rig.consumer).removeOld(Duration.ZERO));
-        assertThat(InboxRig.database.column("select event_id from waybill.inbox where consumer = ?", rig.consumer)).containsExactly(id("B1").toString());
+        assertThat(InboxRig.database.column("select event_id from waybill.inbox where consumer = ?", rig.consumer))
+                .containsExactly(id("B1").toString());
 
         rig.deliver("A1", "A2", "A3");
         assertThat(rig.effects()).containsExactly("A1", "A2", "A3");
@@ -127,14 +134,28 @@ class SequenceTest {
         rig.deliver(rig.event("A1", "{\"key\":\"A\",\"n\":1,\"unknown\":[]}".getBytes(UTF_8), "ce_type", "Down"));
         assertThat(rig.parked().get(0).error()).contains("No Upcaster takes version 1 of Down");
 
-        rig.upcasters = List.of(rig.upcasters.get(0), Upcaster.json("Down", 1, json -> json.set("count", json.remove("n"))));
+        rig.upcasters =
+                List.of(rig.upcasters.get(0), Upcaster.json("Down", 1, json -> json.set("count", json.remove("n"))));
         rig.operations.retry(rig.consumer, id("A1"), "ann");
         rig.drain();
         assertThat(rig.effects()).containsExactly("A1");
     }
 
     private ConsumerRecord<byte[], byte[]> plain(String name, String type) {
-        return rig.event(name, "ce_id", null, "ce_sequence", null, "ce_type", null, "ce_aggregatetype", null, "id", "row-" + name, "kind", type);
+        return rig.event(
+                name,
+                "ce_id",
+                null,
+                "ce_sequence",
+                null,
+                "ce_type",
+                null,
+                "ce_aggregatetype",
+                null,
+                "id",
+                "row-" + name,
+                "kind",
+                type);
     }
 
     @Test
@@ -149,11 +170,12 @@ class SequenceTest {
         assertThat(rig.effects()).containsExactly("B1");
 
         rig.trap = event -> {};
-        rig.parked().stream().filter(event -> event.reason() != ParkedEvent.Reason.BEHIND).forEach(event -> rig.operations.retry(rig.consumer, event.eventId(), "ann"));
+        rig.parked().stream()
+                .filter(event -> event.reason() != ParkedEvent.Reason.BEHIND)
+                .forEach(event -> rig.operations.retry(rig.consumer, event.eventId(), "ann"));
         rig.drain();
         assertThat(rig.effects()).containsExactly("B1", "Z1", "A1", "A2", "A3");
     }
-
 
     @Test
     void aLateJoinerWhoseFirstEventIsParkedSkipsNoSequenceAndDoesNotSpin() {

@@ -120,7 +120,16 @@ class WritingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"id", "ID", "Content-Type", "ce_id", "CE_other", "", FIFTY + FIFTY + FIFTY + FIFTY + FIFTY + "123456"})
+    @ValueSource(
+            strings = {
+                "id",
+                "ID",
+                "Content-Type",
+                "ce_id",
+                "CE_other",
+                "",
+                FIFTY + FIFTY + FIFTY + FIFTY + FIFTY + "123456"
+            })
     void aReservedOrUnfitHeaderNameIsRefused(String name) {
         assertThatThrownBy(() -> NewEvent.of(new Blob(id, 1), Map.of(name, "x"), ZEROS))
                 .isInstanceOf(IllegalArgumentException.class);

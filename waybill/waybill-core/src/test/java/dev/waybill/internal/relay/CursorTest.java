@@ -1,44 +1,44 @@
 package dev.waybill.internal.relay;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AutoClose;
-import java.util.concurrent.Callable;
-import dev.waybill.stack.Commands;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.sql.Connection;
-import dev.waybill.stack.Database;
-import java.time.Duration;
-import dev.waybill.operations.EventState;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.waybill.stack.Outboxed;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.waybill.stack.PostgresBinaries;
-import dev.waybill.stack.PostgresServer;
-import java.util.Random;
-import java.sql.SQLException;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.waybill.stack.TestServers;
-import dev.waybill.internal.kafka.TopicSettings;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.waybill.internal.relay.PollingRig.eventually;
+import static dev.waybill.internal.relay.PollingRig.poll;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.waybill.internal.relay.PollingRig.eventually;
-import static dev.waybill.internal.relay.PollingRig.poll;
+import dev.waybill.internal.kafka.TopicSettings;
+import dev.waybill.operations.EventState;
+import dev.waybill.stack.Commands;
+import dev.waybill.stack.Database;
+import dev.waybill.stack.Outboxed;
+import dev.waybill.stack.PostgresBinaries;
+import dev.waybill.stack.PostgresServer;
+import dev.waybill.stack.TestServers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CursorTest {
     @AutoClose
@@ -83,32 +83,36 @@ class CursorTest {
         Set<UUID> committed = ConcurrentHashMap.newKeySet();
         AtomicInteger transactions = new AtomicInteger();
         ExecutorService pool = Executors.newFixedThreadPool(8);
-        List<Callable<Object>> writers = IntStream.range(0, 8).<Callable<Object>>mapToObj(writer -> () -> {
-            Random random = new Random(seed * 100 + writer);
-            try (Connection connection = rig.database.dataSource().getConnection()) {
-                connection.setAutoCommit(false);
-                for (int i = 0; i < (writer == 0 ? 5 : 150); i++) {
-                    // Writer 0 gets its transaction ID early, and stays open across many polls.
-                    List<UUID> ids = new ArrayList<>();
-                    if (writer == 0) {
-                        ids.add(outbox.publish(connection, "slow"));
-                        int target = Math.min(transactions.get() + 150, 7 * 150);
-                        eventually().pollInterval(Duration.ofMillis(5)).until(() -> transactions.get() >= target);
+        List<Callable<Object>> writers = IntStream.range(0, 8)
+                .<Callable<Object>>mapToObj(writer -> () -> {
+                    Random random = new Random(seed * 100 + writer);
+                    try (Connection connection = rig.database.dataSource().getConnection()) {
+                        connection.setAutoCommit(false);
+                        for (int i = 0; i < (writer == 0 ? 5 : 150); i++) {
+                            // Writer 0 gets its transaction ID early, and stays open across many polls.
+                            List<UUID> ids = new ArrayList<>();
+                            if (writer == 0) {
+                                ids.add(outbox.publish(connection, "slow"));
+                                int target = Math.min(transactions.get() + 150, 7 * 150);
+                                eventually()
+                                        .pollInterval(Duration.ofMillis(5))
+                                        .until(() -> transactions.get() >= target);
+                            }
+                            for (int aggregate : random.ints(2, 0, 20).sorted().toArray()) {
+                                ids.add(outbox.publish(connection, "a" + aggregate));
+                            }
+                            if (random.nextInt(10) == 0) {
+                                connection.rollback();
+                            } else {
+                                connection.commit();
+                                committed.addAll(ids);
+                            }
+                            transactions.addAndGet(writer == 0 ? 0 : 1);
+                        }
                     }
-                    for (int aggregate : random.ints(2, 0, 20).sorted().toArray()) {
-                        ids.add(outbox.publish(connection, "a" + aggregate));
-                    }
-                    if (random.nextInt(10) == 0) {
-                        connection.rollback();
-                    } else {
-                        connection.commit();
-                        committed.addAll(ids);
-                    }
-                    transactions.addAndGet(writer == 0 ? 0 : 1);
-                }
-            }
-            return null;
-        }).toList();
+                    return null;
+                })
+                .toList();
         for (Future<Object> done : pool.invokeAll(writers)) {
             done.get();
         }
@@ -126,7 +130,10 @@ class CursorTest {
         Poller frozen = rig.poller(record -> thaw.acquireUninterruptibly(), RelayObserver.NONE);
         CompletableFuture<Boolean> first = CompletableFuture.supplyAsync(() -> poll(frozen));
         eventually().until(thaw::hasQueuedThreads);
-        assertThat(rig.database.count("pg_stat_activity where datname = current_database() and usename = current_database() and xact_start is not null")).isZero();
+        assertThat(
+                        rig.database.count(
+                                "pg_stat_activity where datname = current_database() and usename = current_database() and xact_start is not null"))
+                .isZero();
 
         Poller second = rig.poller();
         outbox.publishMany(100);
@@ -137,7 +144,8 @@ class CursorTest {
         first.get();
         poll(frozen);
 
-        assertThat(rig.database.value("select c::text from waybill.checkpoint c")).isEqualTo(checkpoint);
+        assertThat(rig.database.value("select c::text from waybill.checkpoint c"))
+                .isEqualTo(checkpoint);
         assertThat(outbox.sent()).hasSize(300);
         assertThat(outbox.missing()).containsExactly(later);
         assertThat(outbox.outOfOrder()).isEmpty();
@@ -182,13 +190,17 @@ class CursorTest {
     @ValueSource(booleans = {true, false})
     void aDumpRestoredIntoAnotherClusterLosesNothing(boolean newClusterIsAhead, @TempDir Path folder) throws Exception {
         Path bin = PostgresBinaries.directory();
-        org.junit.jupiter.api.Assumptions.assumeTrue(Files.exists(bin.resolve("pg_dump")), "this PostgreSQL has no pg_dump");
-        try (PostgresServer oldServer = TestServers.newPostgres(); PostgresServer newServer = TestServers.newPostgres()) {
+        org.junit.jupiter.api.Assumptions.assumeTrue(
+                Files.exists(bin.resolve("pg_dump")), "this PostgreSQL has no pg_dump");
+        try (PostgresServer oldServer = TestServers.newPostgres();
+                PostgresServer newServer = TestServers.newPostgres()) {
             oldServer.start();
             newServer.start();
             Database from = oldServer.database("shop");
             Database to = newServer.database("shop");
-            (newClusterIsAhead ? to : from).execute("do $$ begin for i in 1..2000 loop perform pg_current_xact_id(); commit; end loop; end $$");
+            (newClusterIsAhead ? to : from)
+                    .execute(
+                            "do $$ begin for i in 1..2000 loop perform pg_current_xact_id(); commit; end loop; end $$");
             try (PollingRig before = new PollingRig(from, outbox.type())) {
                 before.outbox.publishMany(30);
                 poll(before.poller());
@@ -197,8 +209,19 @@ class CursorTest {
             }
             String dump = folder.resolve("dump").toString();
             to.execute("drop schema waybill");
-            assertThat(Commands.run(List.of(bin.resolve("pg_dump").toString(), "-Fc", "-f", dump, oldServer.superuserUri("shop")), Map.of()).exitCode()).isZero();
-            Commands.Result restore = Commands.run(List.of(bin.resolve("pg_restore").toString(), "-d", newServer.superuserUri("shop"), dump), Map.of());
+            assertThat(Commands.run(
+                                    List.of(
+                                            bin.resolve("pg_dump").toString(),
+                                            "-Fc",
+                                            "-f",
+                                            dump,
+                                            oldServer.superuserUri("shop")),
+                                    Map.of())
+                            .exitCode())
+                    .isZero();
+            Commands.Result restore = Commands.run(
+                    List.of(bin.resolve("pg_restore").toString(), "-d", newServer.superuserUri("shop"), dump),
+                    Map.of());
             assertThat(restore.exitCode()).as(restore.output()).isZero();
 
             try (PollingRig after = new PollingRig(to, outbox.type())) {

@@ -1,30 +1,25 @@
 package dev.waybill.internal.relay;
 
-import org.junit.jupiter.api.AutoClose;
-import java.time.Duration;
-import dev.waybill.operations.EventState;
-import dev.waybill.operations.FailedEvent;
-import java.time.Instant;
-import dev.waybill.internal.delivery.Lease;
-import java.util.List;
-import java.util.Map;
-import dev.waybill.operations.OutboxOperations;
-import dev.waybill.stack.Outboxed;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.waybill.operations.Selection;
-import org.junit.jupiter.api.Test;
-import dev.waybill.internal.kafka.TopicSettings;
-import dev.waybill.stack.TopicTool;
-import java.util.UUID;
-import org.junit.jupiter.params.provider.ValueSource;
+import static dev.waybill.internal.relay.PollingRig.eventually;
+import static dev.waybill.internal.relay.PollingRig.poll;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
-import static dev.waybill.internal.relay.PollingRig.eventually;
-import static dev.waybill.internal.relay.PollingRig.poll;
-
+import dev.waybill.internal.delivery.Lease;
+import dev.waybill.internal.kafka.TopicSettings;
+import dev.waybill.operations.EventState;
+import dev.waybill.operations.FailedEvent;
+import dev.waybill.operations.OutboxOperations;
+import dev.waybill.operations.Selection;
+import dev.waybill.stack.Outboxed;
+import dev.waybill.stack.TopicTool;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
@@ -32,6 +27,10 @@ import org.apache.kafka.common.acl.AclPermissionType;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PollingRelayTest {
     @AutoClose
@@ -41,12 +40,17 @@ class PollingRelayTest {
     private final OutboxOperations operations = rig.operations;
 
     private void awaitProblem(String code, String cause) {
-        eventually().untilAsserted(() -> assertThat(operations.status().problems()).anyMatch(problem -> problem.code().equals(code) && problem.detail().contains(cause)));
+        eventually()
+                .untilAsserted(() -> assertThat(operations.status().problems())
+                        .anyMatch(problem ->
+                                problem.code().equals(code) && problem.detail().contains(cause)));
         assertThat(operations.status().healthy()).isFalse();
     }
 
     private void awaitDrained() {
-        eventually().until(() -> operations.status().undelivered() == 0 && operations.status().healthy());
+        eventually()
+                .until(() -> operations.status().undelivered() == 0
+                        && operations.status().healthy());
     }
 
     private UUID failedEvent(String aggregate) {
@@ -103,13 +107,17 @@ class PollingRelayTest {
                 new ResourcePattern(ResourceType.TOPIC, outbox.topic(), PatternType.LITERAL),
                 new AccessControlEntry("User:ANONYMOUS", "*", AclOperation.READ, AclPermissionType.ALLOW));
         outbox.kafka().admin(admin -> admin.createAcls(List.of(readOnly)).all());
-        eventually().until(() -> !outbox.kafka().admin(admin -> admin.describeAcls(readOnly.toFilter()).values()).isEmpty());
+        eventually()
+                .until(() -> !outbox.kafka()
+                        .admin(admin -> admin.describeAcls(readOnly.toFilter()).values())
+                        .isEmpty());
         rig.relay();
         outbox.publishMany(3000);
         awaitProblem("kafka-setup", "TopicAuthorizationException");
         assertThat(operations.failed(10)).isEmpty();
 
-        outbox.kafka().admin(admin -> admin.deleteAcls(List.of(readOnly.toFilter())).all());
+        outbox.kafka()
+                .admin(admin -> admin.deleteAcls(List.of(readOnly.toFilter())).all());
         awaitDrained();
         assertThat(outbox.missing()).isEmpty();
         assertThat(outbox.outOfOrder()).isEmpty();
@@ -123,9 +131,12 @@ class PollingRelayTest {
         UUID discarded = failedEvent("B");
         UUID behind = outbox.publish("B");
         assertThat(rig.state(behind)).isEqualTo(EventState.HELD);
-        assertThat(operations.failed(10)).extracting(FailedEvent::id, FailedEvent::held).containsExactly(tuple(corrected, 0L), tuple(discarded, 1L));
+        assertThat(operations.failed(10))
+                .extracting(FailedEvent::id, FailedEvent::held)
+                .containsExactly(tuple(corrected, 0L), tuple(discarded, 1L));
         assertThatThrownBy(() -> operations.discard(behind, "ann")).hasMessageContaining("is held");
-        assertThatThrownBy(() -> operations.retry(corrected, new byte[1_000_000], "ann")).hasMessageContaining("the limit is");
+        assertThatThrownBy(() -> operations.retry(corrected, new byte[1_000_000], "ann"))
+                .hasMessageContaining("the limit is");
 
         operations.retry(corrected, "ann");
         eventually().until(() -> operations.failed(1).get(0).attempts() > 1);
@@ -133,12 +144,23 @@ class PollingRelayTest {
         operations.discard(discarded, "bob");
         awaitDrained();
 
-        assertThat(outbox.records()).extracting(record -> TopicTool.header(record, "ce_id"), record -> TopicTool.header(record, "ce_type"), record -> new String(record.value(), UTF_8))
-                .containsExactlyInAnyOrder(tuple(corrected.toString(), "Made", "small"), tuple(discarded.toString(), "waybill.discarded", "{}"), tuple(behind.toString(), "Made", "{}"));
+        assertThat(outbox.records())
+                .extracting(
+                        record -> TopicTool.header(record, "ce_id"),
+                        record -> TopicTool.header(record, "ce_type"),
+                        record -> new String(record.value(), UTF_8))
+                .containsExactlyInAnyOrder(
+                        tuple(corrected.toString(), "Made", "small"),
+                        tuple(discarded.toString(), "waybill.discarded", "{}"),
+                        tuple(behind.toString(), "Made", "{}"));
         assertThat(outbox.outOfOrder()).isEmpty();
-        assertThat(rig.database.count("waybill.outbox where length(payload) = 50000")).isEqualTo(2);
-        assertThat(rig.database.column("select actor || ' ' || action from waybill.audit_log order by id")).containsExactly("ann retry", "ann correct", "bob discard");
-        assertThat(operations.replay(Selection.ids(corrected, discarded), "ann")).as("replay sends what replaced them").isEqualTo(2);
+        assertThat(rig.database.count("waybill.outbox where length(payload) = 50000"))
+                .isEqualTo(2);
+        assertThat(rig.database.column("select actor || ' ' || action from waybill.audit_log order by id"))
+                .containsExactly("ann retry", "ann correct", "bob discard");
+        assertThat(operations.replay(Selection.ids(corrected, discarded), "ann"))
+                .as("replay sends what replaced them")
+                .isEqualTo(2);
     }
 
     @Test
@@ -162,12 +184,15 @@ class PollingRelayTest {
         poll(rig.poller());
         UUID pending = outbox.publish("B");
 
-        assertThat(new OutboxRetention(rig.db, Duration.ofDays(7), archive).removeSome()).isFalse();
+        assertThat(new OutboxRetention(rig.db, Duration.ofDays(7), archive).removeSome())
+                .isFalse();
         assertThat(rig.database.count("waybill.outbox")).isEqualTo(2503);
         OutboxRetention retention = new OutboxRetention(rig.db, Duration.ZERO, archive);
-        assertThat(List.of(retention.removeSome(), retention.removeSome(), retention.removeSome())).containsExactly(true, true, false);
+        assertThat(List.of(retention.removeSome(), retention.removeSome(), retention.removeSome()))
+                .containsExactly(true, true, false);
 
-        assertThat(rig.database.column("select id from waybill.outbox order by position")).containsExactly(failed.toString(), held.toString(), pending.toString());
+        assertThat(rig.database.column("select id from waybill.outbox order by position"))
+                .containsExactly(failed.toString(), held.toString(), pending.toString());
         assertThat(rig.database.count("waybill.outbox_archive")).isEqualTo(archive ? 2500 : 0);
     }
 
@@ -184,7 +209,8 @@ class PollingRelayTest {
         operations.replay(Selection.aggregate(outbox.type(), "A"), "ann");
         operations.replay(Selection.between(middle, Instant.now()), "ann");
         operations.replay(Selection.ids(b1), "ann");
-        assertThat(operations.replay(Selection.aggregate(outbox.type(), "none"), "ann")).isZero();
+        assertThat(operations.replay(Selection.aggregate(outbox.type(), "none"), "ann"))
+                .isZero();
         assertThat(outbox.sent()).containsExactly(a1, b1, a2, a1, a2, b1, a2, b1);
     }
 }

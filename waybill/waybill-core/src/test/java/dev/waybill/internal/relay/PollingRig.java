@@ -1,30 +1,30 @@
 package dev.waybill.internal.relay;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.waybill.stack.Database;
-import dev.waybill.internal.jdbc.Db;
-import java.time.Duration;
-import dev.waybill.operations.EventState;
-import dev.waybill.internal.operations.JdbcOutboxOperations;
-import dev.waybill.internal.kafka.KafkaClients;
-import dev.waybill.internal.delivery.Lease;
-import java.util.List;
-import dev.waybill.internal.schema.Migrations;
-import dev.waybill.operations.OutboxOperations;
-import dev.waybill.stack.Outboxed;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.waybill.internal.operations.Replay;
-import dev.waybill.internal.kafka.Sender;
-import dev.waybill.stack.TestServers;
-import dev.waybill.internal.kafka.TopicSettings;
-import dev.waybill.stack.TopicTool;
-import dev.waybill.internal.kafka.Topics;
-import java.util.UUID;
 import static org.awaitility.Awaitility.await;
 
+import dev.waybill.internal.delivery.Lease;
+import dev.waybill.internal.jdbc.Db;
+import dev.waybill.internal.kafka.KafkaClients;
+import dev.waybill.internal.kafka.Sender;
+import dev.waybill.internal.kafka.TopicSettings;
+import dev.waybill.internal.kafka.Topics;
+import dev.waybill.internal.operations.JdbcOutboxOperations;
+import dev.waybill.internal.operations.Replay;
+import dev.waybill.internal.schema.Migrations;
+import dev.waybill.operations.EventState;
+import dev.waybill.operations.OutboxOperations;
+import dev.waybill.stack.Database;
+import dev.waybill.stack.Outboxed;
+import dev.waybill.stack.TestServers;
+import dev.waybill.stack.TopicTool;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** A migrated database, and pollers that a test steps by hand. */
 final class PollingRig implements AutoCloseable {
@@ -57,21 +57,39 @@ final class PollingRig implements AutoCloseable {
         database.execute("update waybill.relay set lease_until = '-infinity'");
         Lease lease = new Lease(db, Duration.ofMinutes(5), "test");
         lease.take();
-        Sender sender = new Sender(() -> {
-            Producer<byte[], byte[]> real = kafka.newProducer();
-            return (Producer<byte[], byte[]>) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Producer.class}, (proxy, method, arguments) -> {
-                if (method.getName().equals("send")) {
-                    beforeSend.accept((ProducerRecord<byte[], byte[]>) arguments[0]);
-                }
-                return method.invoke(real, arguments);
-            });
-        }, new Topics(kafka, TopicSettings.DEFAULT));
+        Sender sender = new Sender(
+                () -> {
+                    Producer<byte[], byte[]> real = kafka.newProducer();
+                    return (Producer<byte[], byte[]>) Proxy.newProxyInstance(
+                            getClass().getClassLoader(),
+                            new Class<?>[] {Producer.class},
+                            (proxy, method, arguments) -> {
+                                if (method.getName().equals("send")) {
+                                    beforeSend.accept((ProducerRecord<byte[], byte[]>) arguments[0]);
+                                }
+                                return method.invoke(real, arguments);
+                            });
+                },
+                new Topics(kafka, TopicSettings.DEFAULT));
         started.add(sender);
         return new Poller(db, lease.owner(), sender, observer);
     }
 
     Relay relay(Duration pollInterval, TopicSettings topics) {
-        Relay relay = new Relay(db, kafka, new RelaySettings("polling", true, Duration.ofSeconds(2), pollInterval, Duration.ofSeconds(10), Duration.ofDays(7), false, topics), null, RelayObserver.NONE);
+        Relay relay = new Relay(
+                db,
+                kafka,
+                new RelaySettings(
+                        "polling",
+                        true,
+                        Duration.ofSeconds(2),
+                        pollInterval,
+                        Duration.ofSeconds(10),
+                        Duration.ofDays(7),
+                        false,
+                        topics),
+                null,
+                RelayObserver.NONE);
         started.add(relay);
         relay.start();
         return relay;

@@ -1,18 +1,19 @@
 package dev.waybill.internal.embedded;
 
+import dev.waybill.internal.SetupException;
 import dev.waybill.internal.cdc.Connector;
 import dev.waybill.internal.cdc.ConnectorSettings;
 import dev.waybill.internal.cdc.EmbeddedEngines;
+import dev.waybill.internal.kafka.Sender;
 import java.util.Map;
 import java.util.Properties;
-import dev.waybill.internal.kafka.Sender;
-import dev.waybill.internal.SetupException;
 
 /** Turns the application's database settings into Debezium's. */
 public final class DebeziumEngines implements EmbeddedEngines {
 
     @Override
-    public Connector create(String jdbcUrl, String user, String password, Map<String, String> overrides, Sender sender) {
+    public Connector create(
+            String jdbcUrl, String user, String password, Map<String, String> overrides, Sender sender) {
         Properties url = org.postgresql.Driver.parseURL(jdbcUrl, null);
         if (url == null || url.getProperty("PGHOST").contains(",")) {
             throw new SetupException(
@@ -21,13 +22,17 @@ public final class DebeziumEngines implements EmbeddedEngines {
         }
         String database = url.getProperty("PGDBNAME");
         Map<String, String> settings = ConnectorSettings.recommended();
-        settings.keySet().removeIf(name -> name.matches("(key|value|header)\\.converter.*|producer\\..*|topic\\.creation\\..*|errors\\.tolerance"));
+        settings.keySet()
+                .removeIf(name -> name.matches(
+                        "(key|value|header)\\.converter.*|producer\\..*|topic\\.creation\\..*|errors\\.tolerance"));
         settings.put("database.hostname", url.getProperty("PGHOST"));
         settings.put("database.port", url.getProperty("PGPORT"));
         settings.put("database.dbname", database);
         settings.put("database.user", url.getProperty("user", user));
         settings.put("database.password", url.getProperty("password", password));
-        url.stringPropertyNames().stream().filter(name -> name.startsWith("ssl")).forEach(name -> settings.put("database." + name, url.getProperty(name)));
+        url.stringPropertyNames().stream()
+                .filter(name -> name.startsWith("ssl"))
+                .forEach(name -> settings.put("database." + name, url.getProperty(name)));
         String slot = ConnectorSettings.slotFor(database, "_embedded");
         settings.put("name", slot);
         settings.put("topic.prefix", slot);

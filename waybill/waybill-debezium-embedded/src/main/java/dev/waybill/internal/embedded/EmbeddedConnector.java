@@ -2,9 +2,9 @@ package dev.waybill.internal.embedded;
 
 import dev.waybill.internal.cdc.Connector;
 import dev.waybill.internal.cdc.ConnectorSettings;
+import dev.waybill.internal.kafka.Sender;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import dev.waybill.internal.kafka.Sender;
 
 /** At most one engine, started when this instance takes charge. Only the supervisor's thread calls it. */
 final class EmbeddedConnector implements Connector {
@@ -32,7 +32,9 @@ final class EmbeddedConnector implements Connector {
         if (run == null && !stopped) {
             run = EngineRun.start(settings.values(), sender);
         }
-        return run == null ? new Observation(State.STOPPED, "", settings) : new Observation(run.state(), run.failure(), settings);
+        return run == null
+                ? new Observation(State.STOPPED, "", settings)
+                : new Observation(run.state(), run.failure(), settings);
     }
 
     @Override

@@ -1,26 +1,26 @@
 package dev.waybill.internal.embedded;
 
-import java.nio.ByteBuffer;
-import dev.waybill.internal.Causes;
-import dev.waybill.internal.cdc.Connector;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import java.util.Properties;
-import dev.waybill.internal.kafka.Sender;
-import java.util.concurrent.TimeUnit;
-import dev.waybill.internal.wire.Wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.waybill.internal.Causes;
+import dev.waybill.internal.cdc.Connector;
+import dev.waybill.internal.kafka.Sender;
+import dev.waybill.internal.wire.Wire;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.ChangeEvent;
 import io.debezium.engine.DebeziumEngine;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One life of a Debezium engine. */
 final class EngineRun implements DebeziumEngine.ConnectorCallback {
@@ -41,7 +41,8 @@ final class EngineRun implements DebeziumEngine.ConnectorCallback {
                 .using(properties)
                 .using(EngineRun.class.getClassLoader())
                 .using(this)
-                .using((success, message, error) -> failure = error == null ? String.valueOf(message) : Causes.brief(error))
+                .using((success, message, error) ->
+                        failure = error == null ? String.valueOf(message) : Causes.brief(error))
                 .notifying(this::deliver)
                 .build();
     }
@@ -62,12 +63,20 @@ final class EngineRun implements DebeziumEngine.ConnectorCallback {
     }
 
     /** Nothing is marked as processed before Kafka has acknowledged the whole batch, so the slot passes nothing unsent. */
-    private void deliver(List<ChangeEvent<SourceRecord, SourceRecord>> batch, DebeziumEngine.RecordCommitter<ChangeEvent<SourceRecord, SourceRecord>> committer) throws InterruptedException {
-        List<SourceRecord> events = batch.stream().map(ChangeEvent::value).filter(record -> record.headers().lastWithName(Wire.ID) != null).toList();
+    private void deliver(
+            List<ChangeEvent<SourceRecord, SourceRecord>> batch,
+            DebeziumEngine.RecordCommitter<ChangeEvent<SourceRecord, SourceRecord>> committer)
+            throws InterruptedException {
+        List<SourceRecord> events = batch.stream()
+                .map(ChangeEvent::value)
+                .filter(record -> record.headers().lastWithName(Wire.ID) != null)
+                .toList();
         synchronized (sender) {
             // All count as one aggregate: after a refusal, polling takes over.
-            for (Sender.Refusal<SourceRecord> refusal : sender.send(events, EngineRun::toKafka, event -> "all").values()) {
-                throw new IllegalStateException("Event " + refusal.event().headers().lastWithName(Wire.ID).value() + " has failed. " + refusal.error());
+            for (Sender.Refusal<SourceRecord> refusal :
+                    sender.send(events, EngineRun::toKafka, event -> "all").values()) {
+                throw new IllegalStateException("Event "
+                        + refusal.event().headers().lastWithName(Wire.ID).value() + " has failed. " + refusal.error());
             }
         }
         for (ChangeEvent<SourceRecord, SourceRecord> event : batch) {
@@ -77,9 +86,13 @@ final class EngineRun implements DebeziumEngine.ConnectorCallback {
     }
 
     private static ProducerRecord<byte[], byte[]> toKafka(SourceRecord event) {
-        byte[] payload = org.apache.kafka.common.utils.Utils.toArray(event.value() instanceof ByteBuffer buffer ? buffer : ByteBuffer.wrap((byte[]) event.value()));
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(event.topic(), event.key().toString().getBytes(UTF_8), payload);
-        event.headers().forEach(header -> record.headers().add(header.key(), header.value().toString().getBytes(UTF_8)));
+        byte[] payload = org.apache.kafka.common.utils.Utils.toArray(
+                event.value() instanceof ByteBuffer buffer ? buffer : ByteBuffer.wrap((byte[]) event.value()));
+        ProducerRecord<byte[], byte[]> record =
+                new ProducerRecord<>(event.topic(), event.key().toString().getBytes(UTF_8), payload);
+        event.headers()
+                .forEach(header -> record.headers()
+                        .add(header.key(), header.value().toString().getBytes(UTF_8)));
         return record;
     }
 
@@ -92,7 +105,9 @@ final class EngineRun implements DebeziumEngine.ConnectorCallback {
         if (retiring) {
             return Connector.State.STARTING;
         }
-        return ended.getCount() == 0 ? Connector.State.FAILED : streaming ? Connector.State.RUNNING : Connector.State.STARTING;
+        return ended.getCount() == 0
+                ? Connector.State.FAILED
+                : streaming ? Connector.State.RUNNING : Connector.State.STARTING;
     }
 
     String failure() {

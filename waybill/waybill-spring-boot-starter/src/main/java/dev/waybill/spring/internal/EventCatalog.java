@@ -1,17 +1,17 @@
 package dev.waybill.spring.internal;
 
-import org.springframework.context.ApplicationContext;
-import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
-import dev.waybill.internal.wire.EventClass;
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.EventType;
+import dev.waybill.internal.SetupException;
+import dev.waybill.internal.wire.EventClass;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.waybill.internal.SetupException;
-import static java.util.Objects.requireNonNull;
-
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.ClassPathScanningCandidateComponentProvider;
 import org.springframework.core.type.filter.AnnotationTypeFilter;
 import org.springframework.util.ClassUtils;
@@ -31,8 +31,11 @@ public final class EventCatalog {
         scanner.setResourceLoader(context);
         scanner.addIncludeFilter(new AnnotationTypeFilter(EventType.class, false));
         BeanFactory beans = context.getAutowireCapableBeanFactory();
-        for (String root : AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.<String>of()) {
-            scanner.findCandidateComponents(root).forEach(found -> add(ClassUtils.resolveClassName(requireNonNull(found.getBeanClassName()), context.getClassLoader())));
+        for (String root :
+                AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.<String>of()) {
+            scanner.findCandidateComponents(root)
+                    .forEach(found -> add(ClassUtils.resolveClassName(
+                            requireNonNull(found.getBeanClassName()), context.getClassLoader())));
         }
     }
 

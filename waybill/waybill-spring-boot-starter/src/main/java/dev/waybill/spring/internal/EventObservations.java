@@ -1,20 +1,19 @@
 package dev.waybill.spring.internal;
 
-import java.util.ArrayList;
-import dev.waybill.internal.wire.EventClass;
-import java.util.function.Function;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import org.springframework.beans.factory.ObjectProvider;
 import dev.waybill.Received;
-import java.util.function.Supplier;
-
+import dev.waybill.internal.wire.EventClass;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.transport.Kind;
 import io.micrometer.observation.transport.ReceiverContext;
 import io.micrometer.observation.transport.SenderContext;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.springframework.beans.factory.ObjectProvider;
 
 /** Carries a trace from the publisher, in the event's headers, to the handler and on to what the handler publishes. */
 public final class EventObservations {
@@ -24,7 +23,8 @@ public final class EventObservations {
     private final ThreadLocal<Map<String, Observation>> handling = ThreadLocal.withInitial(Map::of);
 
     public EventObservations(ObjectProvider<ObservationRegistry> registries) {
-        registry = org.springframework.util.function.SingletonSupplier.of(() -> registries.getIfUnique(() -> ObservationRegistry.NOOP));
+        registry = org.springframework.util.function.SingletonSupplier.of(
+                () -> registries.getIfUnique(() -> ObservationRegistry.NOOP));
     }
 
     /** Calls {@code publish} with the caller's headers and the trace's. A traceparent of the caller's own stays. */
@@ -34,7 +34,8 @@ public final class EventObservations {
         }
         EventClass type = EventClass.of(event.getClass());
         Map<String, String> all = new HashMap<>(headers);
-        SenderContext<Map<String, String>> context = new SenderContext<>((carrier, name, value) -> all.putIfAbsent(name, value), Kind.PRODUCER);
+        SenderContext<Map<String, String>> context =
+                new SenderContext<>((carrier, name, value) -> all.putIfAbsent(name, value), Kind.PRODUCER);
         context.setCarrier(all);
         Observation observation = Observation.createNotStarted("waybill.publish", () -> context, registry.get())
                 .contextualName(type.name() + " publish")

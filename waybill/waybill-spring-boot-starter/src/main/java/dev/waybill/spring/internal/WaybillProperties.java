@@ -1,19 +1,18 @@
 package dev.waybill.spring.internal;
 
-import dev.waybill.internal.Backoff;
-import dev.waybill.internal.inbox.InboxSettings;
-
-import java.time.temporal.ChronoUnit;
-import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.context.properties.bind.DefaultValue;
-import java.time.Duration;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.waybill.internal.SetupException;
-import dev.waybill.internal.kafka.TopicSettings;
-import dev.waybill.internal.wire.Wire;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.waybill.internal.Backoff;
+import dev.waybill.internal.SetupException;
+import dev.waybill.internal.inbox.InboxSettings;
+import dev.waybill.internal.kafka.TopicSettings;
+import dev.waybill.internal.wire.Wire;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
@@ -48,10 +47,14 @@ public record WaybillProperties(
 
     public WaybillProperties {
         if (relay.mode() == Mode.CONNECT && !connect.isSet()) {
-            throw new SetupException("waybill.relay.mode is connect, but waybill.connect.url is not set.", "Set it to Kafka Connect's REST URL, or choose another mode.");
+            throw new SetupException(
+                    "waybill.relay.mode is connect, but waybill.connect.url is not set.",
+                    "Set it to Kafka Connect's REST URL, or choose another mode.");
         }
         if (!relay.fallback() && (relay.mode() == Mode.POLLING || (relay.mode() == null && !connect.isSet()))) {
-            throw new SetupException("waybill.relay.fallback=false forbids polling, but polling is the relay's mode.", "Remove the setting, or choose the mode connect or embedded.");
+            throw new SetupException(
+                    "waybill.relay.fallback=false forbids polling, but polling is the relay's mode.",
+                    "Remove the setting, or choose the mode connect or embedded.");
         }
     }
 
@@ -61,7 +64,9 @@ public record WaybillProperties(
 
     private static void atLeast(String setting, Duration value, Duration least) {
         if (value.compareTo(least) < 0) {
-            throw new SetupException("waybill." + setting + " is " + value.toMillis() + " ms.", "Set it to " + least.toMillis() + "ms or more, with a unit as in 10s or 7d.");
+            throw new SetupException(
+                    "waybill." + setting + " is " + value.toMillis() + " ms.",
+                    "Set it to " + least.toMillis() + "ms or more, with a unit as in 10s or 7d.");
         }
     }
 
@@ -86,14 +91,19 @@ public record WaybillProperties(
      * @param partitions Partitions of a topic that the relay creates.
      * @param replicationFactor Replicas of a topic that the relay creates. Defaults to the broker's.
      */
-    public record Topics(@DefaultValue Map<String, String> names, @DefaultValue("true") boolean create, @DefaultValue("6") int partitions, @Nullable Short replicationFactor) {
+    public record Topics(
+            @DefaultValue Map<String, String> names,
+            @DefaultValue("true") boolean create,
+            @DefaultValue("6") int partitions,
+            @Nullable Short replicationFactor) {
         public Topics {
             atLeast("topics.partitions", partitions, 1);
             atLeast("topics.replication-factor", requireNonNullElse(replicationFactor, (short) 1), 1);
             names.forEach((aggregateType, topic) -> {
                 if (!Wire.isTopic(topic)) {
                     throw new SetupException(
-                            "waybill.topics.names." + aggregateType + " is '" + topic + "', which cannot name a Kafka topic.",
+                            "waybill.topics.names." + aggregateType + " is '" + topic
+                                    + "', which cannot name a Kafka topic.",
                             "Use 1 to 249 of A-Z, a-z, 0-9, '.', '_' and '-'.");
                 }
             });
@@ -119,8 +129,12 @@ public record WaybillProperties(
      * @param probeTimeout How long a probe may take through CDC before polling takes over. Ten probes are sent in that time.
      */
     public record Relay(
-            @DefaultValue("true") boolean enabled, @Nullable Mode mode, @DefaultValue("true") boolean fallback,
-            @DefaultValue("10s") Duration lease, @DefaultValue("200ms") Duration pollInterval, @DefaultValue("10s") Duration probeTimeout) {
+            @DefaultValue("true") boolean enabled,
+            @Nullable Mode mode,
+            @DefaultValue("true") boolean fallback,
+            @DefaultValue("10s") Duration lease,
+            @DefaultValue("200ms") Duration pollInterval,
+            @DefaultValue("10s") Duration probeTimeout) {
         public Relay {
             atLeast("relay.lease", lease, Duration.ofSeconds(1));
             atLeast("relay.poll-interval", pollInterval, Duration.ofMillis(1));
@@ -148,7 +162,11 @@ public record WaybillProperties(
      * @param password Password of that role. Defaults to the DataSource's.
      * @param properties Debezium settings that replace Waybill's.
      */
-    public record Embedded(@Nullable String url, @Nullable String username, @Nullable String password, @DefaultValue Map<String, String> properties) {}
+    public record Embedded(
+            @Nullable String url,
+            @Nullable String username,
+            @Nullable String password,
+            @DefaultValue Map<String, String> properties) {}
 
     /**
      * The outbox table.
@@ -156,12 +174,15 @@ public record WaybillProperties(
      * @param retention How long after it was written a delivered event is kept. A bare number means days.
      * @param archive Whether events past the retention move to waybill.outbox_archive, and are not just deleted.
      */
-    public record Outbox(@DefaultValue("7d") @DurationUnit(ChronoUnit.DAYS) Duration retention, @DefaultValue("false") boolean archive) {
+    public record Outbox(
+            @DefaultValue("7d") @DurationUnit(ChronoUnit.DAYS)
+            Duration retention,
+
+            @DefaultValue("false") boolean archive) {
         public Outbox {
             atLeast("outbox.retention", retention, Duration.ofSeconds(1));
         }
     }
-
 
     /**
      * All consumers.
@@ -179,10 +200,20 @@ public record WaybillProperties(
      * @param consumers The settings concurrency, start and type-header for one consumer, by its name.
      */
     public record Inbox(
-            @DefaultValue("true") boolean enabled, @DefaultValue("1") int concurrency, @DefaultValue("beginning") Start start, @Nullable String typeHeader,
-            @DefaultValue("10") int maxAttempts, @DefaultValue("1s") Duration retryDelay, @DefaultValue("5m") Duration maxRetryDelay,
-            @DefaultValue("10000") int maxParked, @DefaultValue("1m") Duration gapTimeout,
-            @DefaultValue("30d") @DurationUnit(ChronoUnit.DAYS) Duration retention, @DefaultValue Map<String, OneConsumer> consumers) {
+            @DefaultValue("true") boolean enabled,
+            @DefaultValue("1") int concurrency,
+            @DefaultValue("beginning") Start start,
+            @Nullable String typeHeader,
+            @DefaultValue("10") int maxAttempts,
+            @DefaultValue("1s") Duration retryDelay,
+            @DefaultValue("5m") Duration maxRetryDelay,
+            @DefaultValue("10000") int maxParked,
+            @DefaultValue("1m") Duration gapTimeout,
+
+            @DefaultValue("30d") @DurationUnit(ChronoUnit.DAYS)
+            Duration retention,
+
+            @DefaultValue Map<String, OneConsumer> consumers) {
 
         private static final OneConsumer UNSET = new OneConsumer(null, null, null);
 
@@ -194,7 +225,8 @@ public record WaybillProperties(
             atLeast("inbox.max-retry-delay", maxRetryDelay, retryDelay);
             atLeast("inbox.gap-timeout", gapTimeout, Duration.ZERO);
             atLeast("inbox.retention", retention, Duration.ofSeconds(1));
-            consumers.forEach((name, own) -> atLeast("inbox.consumers." + name + ".concurrency", requireNonNullElse(own.concurrency(), 1), 1));
+            consumers.forEach((name, own) ->
+                    atLeast("inbox.consumers." + name + ".concurrency", requireNonNullElse(own.concurrency(), 1), 1));
         }
 
         public int concurrencyOf(String consumer) {
@@ -204,13 +236,20 @@ public record WaybillProperties(
         public InboxSettings settingsOf(String consumer) {
             OneConsumer own = consumers.getOrDefault(consumer, UNSET);
             return new InboxSettings(
-                    maxAttempts, new Backoff(retryDelay, maxRetryDelay), maxParked, gapTimeout, retention,
-                    requireNonNullElse(own.start(), start) == Start.FIRST_SEEN, own.typeHeader() != null ? own.typeHeader() : typeHeader);
+                    maxAttempts,
+                    new Backoff(retryDelay, maxRetryDelay),
+                    maxParked,
+                    gapTimeout,
+                    retention,
+                    requireNonNullElse(own.start(), start) == Start.FIRST_SEEN,
+                    own.typeHeader() != null ? own.typeHeader() : typeHeader);
         }
     }
 
-    public record OneConsumer(@Nullable Integer concurrency, @Nullable Start start, @Nullable String typeHeader) {}
-
+    public record OneConsumer(
+            @Nullable Integer concurrency,
+            @Nullable Start start,
+            @Nullable String typeHeader) {}
 
     /**
      * Health, metrics and the console.

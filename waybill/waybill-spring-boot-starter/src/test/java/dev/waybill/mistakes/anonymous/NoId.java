@@ -1,8 +1,8 @@
 package dev.waybill.mistakes.anonymous;
 
+import dev.waybill.EventType;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
 import org.springframework.context.annotation.Configuration;
-import dev.waybill.EventType;
 
 @AutoConfigurationPackage
 @Configuration(proxyBeanMethods = false)

@@ -1,9 +1,9 @@
 package dev.waybill.mistakes.twins;
 
 import dev.waybill.AggregateId;
+import dev.waybill.EventType;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackage;
 import org.springframework.context.annotation.Configuration;
-import dev.waybill.EventType;
 
 @AutoConfigurationPackage
 @Configuration(proxyBeanMethods = false)

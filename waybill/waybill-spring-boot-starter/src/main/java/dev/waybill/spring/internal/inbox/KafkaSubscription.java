@@ -1,12 +1,11 @@
 package dev.waybill.spring.internal.inbox;
 
-import dev.waybill.internal.inbox.Housekeeping;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.internal.Backoff;
 import dev.waybill.internal.Causes;
 import dev.waybill.internal.Worker;
+import dev.waybill.internal.inbox.Housekeeping;
 import dev.waybill.internal.inbox.Inbox;
 import dev.waybill.internal.kafka.KafkaClients;
 import java.time.Duration;

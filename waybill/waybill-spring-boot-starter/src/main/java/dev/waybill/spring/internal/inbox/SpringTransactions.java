@@ -1,20 +1,20 @@
 package dev.waybill.spring.internal.inbox;
 
-import jakarta.persistence.EntityManager;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.internal.SetupException;
 import dev.waybill.internal.inbox.Transactions;
 import dev.waybill.internal.jdbc.Sql;
 import dev.waybill.spring.internal.TransactionManagers;
+import jakarta.persistence.EntityManager;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.orm.jpa.EntityManagerFactoryUtils;
-import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.orm.jpa.EntityManagerFactoryUtils;
+import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -38,12 +38,12 @@ record SpringTransactions(DataSource dataSource, PlatformTransactionManager mana
                 .executeWithoutResult(status -> work.accept(new Sql(DataSourceUtils.getConnection(dataSource))));
     }
 
-
     /** Each handler then sees the database as if it had a transaction of its own, and entities do not pile up. */
     @Override
     public void settle() {
         if (TransactionManagers.JPA && manager instanceof JpaTransactionManager jpa) {
-            EntityManager entities = requireNonNull(EntityManagerFactoryUtils.getTransactionalEntityManager(requireNonNull(jpa.getEntityManagerFactory())));
+            EntityManager entities = requireNonNull(EntityManagerFactoryUtils.getTransactionalEntityManager(
+                    requireNonNull(jpa.getEntityManagerFactory())));
             entities.flush();
             entities.clear();
         }

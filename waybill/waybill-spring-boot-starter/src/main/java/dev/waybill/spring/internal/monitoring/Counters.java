@@ -1,13 +1,12 @@
 package dev.waybill.spring.internal.monitoring;
 
-import java.time.Duration;
 import dev.waybill.internal.inbox.InboxObserver;
-import java.util.List;
-import io.micrometer.core.instrument.MeterRegistry;
 import dev.waybill.internal.relay.RelayObserver;
-
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import java.time.Duration;
+import java.util.List;
 
 /** What this instance has done. */
 final class Counters implements MeterBinder, RelayObserver, InboxObserver {
@@ -45,14 +44,18 @@ final class Counters implements MeterBinder, RelayObserver, InboxObserver {
 
     @Override
     public void handedOver(boolean toPolling) {
-        meters.counter("waybill.relay.handovers", "to", toPolling ? "polling" : "cdc").increment();
+        meters.counter("waybill.relay.handovers", "to", toPolling ? "polling" : "cdc")
+                .increment();
     }
 
     @Override
     public void committed(String consumer, int applied, int duplicates, int parked) {
-        meters.counter("waybill.inbox.events", "consumer", consumer, "outcome", "applied").increment(applied);
-        meters.counter("waybill.inbox.events", "consumer", consumer, "outcome", "duplicate").increment(duplicates);
-        meters.counter("waybill.inbox.events", "consumer", consumer, "outcome", "parked").increment(parked);
+        meters.counter("waybill.inbox.events", "consumer", consumer, "outcome", "applied")
+                .increment(applied);
+        meters.counter("waybill.inbox.events", "consumer", consumer, "outcome", "duplicate")
+                .increment(duplicates);
+        meters.counter("waybill.inbox.events", "consumer", consumer, "outcome", "parked")
+                .increment(parked);
         meters.summary("waybill.inbox.batch.size", "consumer", consumer).record(applied + duplicates + parked);
         meters.counter("waybill.inbox.rollbacks", "consumer", consumer);
     }

@@ -1,9 +1,8 @@
 package dev.waybill.spring.internal.outbox;
 
-import dev.waybill.spring.internal.EventObservations;
-
 import dev.waybill.EventSerializer;
 import dev.waybill.Outbox;
+import dev.waybill.spring.internal.EventObservations;
 import dev.waybill.spring.internal.WaybillSchema;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.context.annotation.Bean;
@@ -19,7 +18,8 @@ public final class OutboxConfiguration {
     }
 
     @Bean
-    TransactionalOutbox waybillOutbox(WaybillSchema schema, EventSerializer serializer, EventObservations observations) {
+    TransactionalOutbox waybillOutbox(
+            WaybillSchema schema, EventSerializer serializer, EventObservations observations) {
         return new TransactionalOutbox(schema.db().dataSource(), serializer, observations);
     }
 

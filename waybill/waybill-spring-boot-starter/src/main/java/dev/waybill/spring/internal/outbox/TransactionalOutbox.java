@@ -1,13 +1,12 @@
 package dev.waybill.spring.internal.outbox;
 
-import dev.waybill.spring.internal.EventObservations;
-
 import dev.waybill.EventSerializer;
 import dev.waybill.Outbox;
 import dev.waybill.internal.jdbc.Sql;
 import dev.waybill.internal.jdbc.SqlFailure;
 import dev.waybill.internal.outbox.NewEvent;
 import dev.waybill.internal.outbox.OutboxWriter;
+import dev.waybill.spring.internal.EventObservations;
 import dev.waybill.spring.internal.TransactionManagers;
 import java.sql.Connection;
 import java.util.Collection;

@@ -1,15 +1,14 @@
 package dev.waybill.spring.internal.relay;
 
-import org.jspecify.annotations.Nullable;
 import dev.waybill.internal.relay.Relay;
-import org.springframework.context.SmartLifecycle;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.SmartLifecycle;
 
 /** Runs the relay with the application's context. */
 public final class RelayLifecycle implements SmartLifecycle {
     private final Supplier<Relay> factory;
     private volatile @Nullable Relay relay;
-    
 
     RelayLifecycle(Supplier<Relay> factory) {
         this.factory = factory;

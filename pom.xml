@@ -28,6 +28,7 @@
     <module>order-service</module>
     <module>inventory-service</module>
     <module>system-tests</module>
+    <module>system-tests/drill</module>
   </modules>
 
   <!-- Boot's BOM is imported by each module that wants it, not here: it would move the broker's and
@@ -142,6 +143,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>system-tests/bench</module>
+      </modules>
+    </profile>
     <profile>
       <!-- Spotless and Error Prone on all code, NullAway on the source alone. Warnings fail the build. -->
       <id>lint</id>

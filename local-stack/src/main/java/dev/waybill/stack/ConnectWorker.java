@@ -12,14 +12,19 @@ import java.util.Properties;
 /** A distributed Kafka Connect worker with Debezium and Waybill's transform on its plugin path. */
 public final class ConnectWorker extends Part {
     private final int metricsPort;
-    private final KafkaBroker kafka;
+    private final String bootstrap;
     private final Map<String, String> environment;
 
     /** Connector files can refer to the {@code WAYBILL_} variables of {@code environment}. */
     public ConnectWorker(Home home, int port, int metricsPort, KafkaBroker kafka, Map<String, String> environment) {
-        super(home, "connect", port);
+        this(home, "connect", port, metricsPort, kafka.bootstrap(), environment);
+    }
+
+    /** Workers on the same brokers form one cluster. */
+    public ConnectWorker(Home home, String name, int port, int metricsPort, String bootstrap, Map<String, String> environment) {
+        super(home, name, port);
         this.metricsPort = metricsPort;
-        this.kafka = kafka;
+        this.bootstrap = bootstrap;
         this.environment = environment;
     }
 
@@ -45,7 +50,7 @@ public final class ConnectWorker extends Part {
         }
         Map<String, String> settings = new HashMap<>();
         shared.stringPropertyNames().forEach(name -> settings.put(name, shared.getProperty(name)));
-        settings.put("bootstrap.servers", kafka.bootstrap());
+        settings.put("bootstrap.servers", bootstrap);
         settings.put("listeners", url());
         settings.put("plugin.path", Checkout.built("connect/target/plugins").toString());
         // Relative to the process's folder, because the agent takes only some characters in a path.
@@ -54,7 +59,7 @@ public final class ConnectWorker extends Part {
                 data().resolve("metrics.yml"),
                 StandardCopyOption.REPLACE_EXISTING);
         String agent = "-javaagent:" + Checkout.built("connect/target/jmx-exporter.jar") + "=" + Ports.HOST + ":"
-                + metricsPort + ":data/connect/metrics.yml";
+                + metricsPort + ":data/" + name() + "/metrics.yml";
         return kafkaProgram(agent, "org.apache.kafka.connect.cli.ConnectDistributed", writeSettings(settings));
     }
 

@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 public record ConnectorFile(String name, Map<String, String> config) {
 
     /** Every file in connectors/. */
-    static List<ConnectorFile> all() {
+    public static List<ConnectorFile> all() {
         try (Stream<Path> files = Files.list(Checkout.file("connectors"))) {
             return files.filter(file -> file.toString().endsWith(".json"))
                     .sorted()

@@ -21,7 +21,7 @@ public final class Dev {
             PART: orders-db, inventory-db, kafka, connect, order-service, inventory-service
             To move a port, set WAYBILL_<PART>_PORT for `up`, as in WAYBILL_ORDERS_DB_PORT=6543.""";
 
-    private final Home home = new Home(Checkout.file(".dev/stack"), true);
+    private final Home home = new Home(Checkout.file(".dev/stack"), true, false);
     private final DevSettings settings = new DevSettings(home.directory());
     private final long started = System.nanoTime();
 

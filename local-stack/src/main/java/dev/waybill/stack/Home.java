@@ -13,14 +13,19 @@ import java.util.stream.Stream;
  * The folder that holds the parts' data, logs and process IDs.
  *
  * @param lasting whether the parts outlive this JVM, as those of {@code scripts/dev} do
+ * @param quickStart whether their JVMs trade peak speed for a quick start
  */
-public record Home(Path directory, boolean lasting) {
+public record Home(Path directory, boolean lasting, boolean quickStart) {
+
+    public Home atFullSpeed() {
+        return new Home(directory, lasting, false);
+    }
 
     /** A folder whose parts are killed, and whose data is removed, when this JVM ends. Logs stay in target/stacks. */
     public static Home temporary() {
         try {
             Path parent = Files.createDirectories(Path.of("target", "stacks").toAbsolutePath());
-            Home home = new Home(Files.createTempDirectory(parent, ""), false);
+            Home home = new Home(Files.createTempDirectory(parent, ""), false, true);
             Runtime.getRuntime().addShutdownHook(new Thread(home::discard));
             return home;
         } catch (IOException e) {

@@ -1,5 +1,10 @@
 package dev.waybill.stack;
 
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNullElse;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
@@ -18,8 +23,29 @@ public final class KafkaBroker extends Part {
     private final Map<String, String> extra = new HashMap<>();
     private long logStart;
 
+    private String clusterId = "A" + UUID.randomUUID().toString().replace("-", "").substring(0, 20) + "A";
+    private @Nullable String controller;
+
     public KafkaBroker(Home home, int port) {
-        super(home, "kafka", port);
+        this(home, "kafka", port);
+    }
+
+    private KafkaBroker(Home home, String name, int port) {
+        super(home, name, port);
+    }
+
+    /** Three nodes on free ports, whose topics have three replicas, two of which must acknowledge. */
+    public static List<KafkaBroker> cluster(Home home) {
+        List<KafkaBroker> nodes = IntStream.range(0, 3).mapToObj(n -> new KafkaBroker(home, "kafka-" + (n + 1), Ports.free())).toList();
+        nodes.forEach(node -> node.controller = Ports.HOST + ":" + Ports.free());
+        String voters = IntStream.range(0, 3).mapToObj(n -> (n + 1) + "@" + nodes.get(n).controller).collect(Collectors.joining(","));
+        for (int n = 0; n < 3; n++) {
+            nodes.get(n).clusterId = nodes.get(0).clusterId;
+            nodes.get(n).extra.putAll(Map.of(
+                    "node.id", Integer.toString(n + 1), "controller.quorum.voters", voters, "default.replication.factor", "3",
+                    "min.insync.replicas", "2", "offsets.topic.replication.factor", "3"));
+        }
+        return nodes;
     }
 
     /** Takes effect at the next start. */
@@ -34,7 +60,7 @@ public final class KafkaBroker extends Part {
 
     @Override
     List<String> prepare() throws IOException {
-        String controller = Ports.HOST + ":" + Ports.free();
+        String controller = requireNonNullElse(this.controller, Ports.HOST + ":" + Ports.free());
         Path logs = data().resolve("log");
         Map<String, String> settings = new HashMap<>();
         settings.put("process.roles", "broker,controller");
@@ -54,8 +80,6 @@ public final class KafkaBroker extends Part {
         settings.putAll(extra);
         String file = writeSettings(settings);
         if (!Files.exists(logs.resolve("meta.properties"))) {
-            String clusterId =
-                    "A" + UUID.randomUUID().toString().replace("-", "").substring(0, 20) + "A";
             Commands.require(kafkaProgram("kafka.tools.StorageTool", "format", "-t", clusterId, "-c", file));
         }
         logStart = log().toFile().length();

@@ -117,21 +117,27 @@ public abstract class Part implements AutoCloseable {
     }
 
     public final void stop() {
-        signal(stopSignal());
+        pidFile.signal(stopSignal());
         if (!Wait.until(STOP_LIMIT, () -> !isRunning())) {
             kill();
         }
         Wait.until(Duration.ofSeconds(2), () -> Ports.isFree(port));
     }
 
+    /** SIGSTOP for the process and its children, or SIGCONT. */
+    public final void freeze(boolean frozen) {
+        pidFile.signalFamily(frozen ? "STOP" : "CONT");
+    }
+
+    final Home home() {
+        return home;
+    }
+
     public final void kill() {
         pidFile.kill();
     }
 
-    /** Sends a signal by its name, such as STOP or CONT. */
-    public final void signal(String signal) {
-        pidFile.signal(signal);
-    }
+    
 
     @Override
     public final void close() {
@@ -153,8 +159,7 @@ public abstract class Part implements AutoCloseable {
         command.add("-Xmx" + heap);
         command.add("-XX:+ExitOnOutOfMemoryError");
         command.add("-Djava.net.preferIPv4Stack=true");
-        if (!home.lasting()) {
-            // A test's servers are short-lived, so a quick start counts for more than peak speed.
+        if (home.quickStart()) {
             command.add("-XX:TieredStopAtLevel=1");
             command.add("-XX:+UseSerialGC");
         }

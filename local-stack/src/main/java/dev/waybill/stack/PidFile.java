@@ -1,5 +1,7 @@
 package dev.waybill.stack;
 
+import java.util.stream.Collectors;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +31,13 @@ record PidFile(Path path) {
     void signal(String signal) {
         // The shell's own kill: small images have no kill program.
         process().ifPresent(process -> Commands.works("sh", "-c", "kill -" + signal + " " + process.pid()));
+    }
+
+    /** The parent first, so that a stopped one starts no child that is then missed. */
+    void signalFamily(String signal) {
+        signal(signal);
+        process().ifPresent(process -> Commands.works(
+                "sh", "-c", "kill -" + signal + " " + process.pid() + process.descendants().map(child -> " " + child.pid()).collect(Collectors.joining())));
     }
 
     void kill() {

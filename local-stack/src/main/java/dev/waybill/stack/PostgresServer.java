@@ -1,5 +1,7 @@
 package dev.waybill.stack;
 
+import java.nio.file.StandardOpenOption;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +31,7 @@ public final class PostgresServer extends Part {
         settings.put("port", Integer.toString(port));
         settings.put("unix_socket_directories", "");
         settings.put("wal_level", "logical");
-        settings.put("max_slot_wal_keep_size", "2GB");
+        
         settings.put("max_replication_slots", "100");
         settings.put("max_wal_senders", "30");
         settings.put("max_connections", "200");
@@ -65,12 +67,34 @@ public final class PostgresServer extends Part {
                     "--locale=C",
                     "--no-sync"));
             Files.delete(passwordFile);
+            // In the file, where ALTER SYSTEM can override it.
+            Files.writeString(fresh.resolve("postgresql.conf"), "max_slot_wal_keep_size = 2GB\n", StandardOpenOption.APPEND);
             Files.move(fresh, cluster);
         }
         List<String> command =
                 new ArrayList<>(Commands.concat(asUser, bin.resolve("postgres").toString(), "-D", cluster.toString()));
         settings.forEach((setting, value) -> command.addAll(List.of("-c", setting + "=" + value)));
         return command;
+    }
+
+    /**
+     * Starts a streaming standby of this server, on a free port.
+     *
+     * @param syncSlots whether failover slots may be copied to it, which takes PostgreSQL 17
+     */
+    public PostgresServer standby(String name, boolean syncSlots) {
+        PostgresServer standby = new PostgresServer(home(), name, Ports.free(), password);
+        try {
+            Files.createDirectories(standby.data());
+        } catch (IOException e) {
+            throw new StackException("Cannot create a folder for " + name, e);
+        }
+        String slot = name.replace('-', '_');
+        Commands.require(Commands.concat(
+                standby.unprivileged(), PostgresBinaries.directory().resolve("pg_basebackup").toString(), "-d", superuserUri("postgres"),
+                "-D", standby.data().resolve("cluster").toString(), "--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--create-slot", "--slot=" + slot));
+        standby.with("hot_standby_feedback", syncSlots ? "on" : "off").start();
+        return standby;
     }
 
     /** PostgreSQL refuses to run as root. */

@@ -108,11 +108,11 @@ class PipelineTest {
         stock(10);
         place(1);
         awaitAllConfirmedOnce(10);
-        system.inventory().signal("STOP");
+        system.inventory().freeze(true);
         place(1);
         assertThat(orders("CREATED")).isOne();
         placed.forEach(id -> Http.send("POST", system.orders().url() + "/orders/" + id + "/cancel", ""));
-        system.inventory().signal("CONT");
+        system.inventory().freeze(false);
 
         for (String id : placed) {
             await().until(() -> Http.get(system.inventory().url() + "/inventory-records?orderId=" + id)

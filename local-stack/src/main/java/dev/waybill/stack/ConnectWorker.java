@@ -21,7 +21,8 @@ public final class ConnectWorker extends Part {
     }
 
     /** Workers on the same brokers form one cluster. */
-    public ConnectWorker(Home home, String name, int port, int metricsPort, String bootstrap, Map<String, String> environment) {
+    public ConnectWorker(
+            Home home, String name, int port, int metricsPort, String bootstrap, Map<String, String> environment) {
         super(home, name, port);
         this.metricsPort = metricsPort;
         this.bootstrap = bootstrap;

@@ -1,11 +1,7 @@
 package dev.waybill.stack;
 
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -17,13 +13,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A single KRaft node, broker and controller. Like most production clusters, it does not create topics on first use. */
 public final class KafkaBroker extends Part {
     private final Map<String, String> extra = new HashMap<>();
     private long logStart;
 
-    private String clusterId = "A" + UUID.randomUUID().toString().replace("-", "").substring(0, 20) + "A";
+    private String clusterId =
+            "A" + UUID.randomUUID().toString().replace("-", "").substring(0, 20) + "A";
     private @Nullable String controller;
 
     public KafkaBroker(Home home, int port) {
@@ -36,14 +36,28 @@ public final class KafkaBroker extends Part {
 
     /** Three nodes on free ports, whose topics have three replicas, two of which must acknowledge. */
     public static List<KafkaBroker> cluster(Home home) {
-        List<KafkaBroker> nodes = IntStream.range(0, 3).mapToObj(n -> new KafkaBroker(home, "kafka-" + (n + 1), Ports.free())).toList();
+        List<KafkaBroker> nodes = IntStream.range(0, 3)
+                .mapToObj(n -> new KafkaBroker(home, "kafka-" + (n + 1), Ports.free()))
+                .toList();
         nodes.forEach(node -> node.controller = Ports.HOST + ":" + Ports.free());
-        String voters = IntStream.range(0, 3).mapToObj(n -> (n + 1) + "@" + nodes.get(n).controller).collect(Collectors.joining(","));
+        String voters = IntStream.range(0, 3)
+                .mapToObj(n -> (n + 1) + "@" + nodes.get(n).controller)
+                .collect(Collectors.joining(","));
         for (int n = 0; n < 3; n++) {
             nodes.get(n).clusterId = nodes.get(0).clusterId;
-            nodes.get(n).extra.putAll(Map.of(
-                    "node.id", Integer.toString(n + 1), "controller.quorum.voters", voters, "default.replication.factor", "3",
-                    "min.insync.replicas", "2", "offsets.topic.replication.factor", "3"));
+            nodes.get(n)
+                    .extra
+                    .putAll(Map.of(
+                            "node.id",
+                            Integer.toString(n + 1),
+                            "controller.quorum.voters",
+                            voters,
+                            "default.replication.factor",
+                            "3",
+                            "min.insync.replicas",
+                            "2",
+                            "offsets.topic.replication.factor",
+                            "3"));
         }
         return nodes;
     }

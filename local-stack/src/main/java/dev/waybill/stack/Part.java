@@ -137,8 +137,6 @@ public abstract class Part implements AutoCloseable {
         pidFile.kill();
     }
 
-    
-
     @Override
     public final void close() {
         kill();

@@ -1,7 +1,5 @@
 package dev.waybill.stack;
 
-import java.util.stream.Collectors;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Remembers a process that we started, and tells it from a later one with the same ID. */
@@ -36,8 +35,14 @@ record PidFile(Path path) {
     /** The parent first, so that a stopped one starts no child that is then missed. */
     void signalFamily(String signal) {
         signal(signal);
-        process().ifPresent(process -> Commands.works(
-                "sh", "-c", "kill -" + signal + " " + process.pid() + process.descendants().map(child -> " " + child.pid()).collect(Collectors.joining())));
+        process()
+                .ifPresent(process -> Commands.works(
+                        "sh",
+                        "-c",
+                        "kill -" + signal + " " + process.pid()
+                                + process.descendants()
+                                        .map(child -> " " + child.pid())
+                                        .collect(Collectors.joining())));
     }
 
     void kill() {

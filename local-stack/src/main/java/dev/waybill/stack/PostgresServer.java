@@ -1,10 +1,9 @@
 package dev.waybill.stack;
 
-import java.nio.file.StandardOpenOption;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -31,7 +30,7 @@ public final class PostgresServer extends Part {
         settings.put("port", Integer.toString(port));
         settings.put("unix_socket_directories", "");
         settings.put("wal_level", "logical");
-        
+
         settings.put("max_replication_slots", "100");
         settings.put("max_wal_senders", "30");
         settings.put("max_connections", "200");
@@ -68,7 +67,8 @@ public final class PostgresServer extends Part {
                     "--no-sync"));
             Files.delete(passwordFile);
             // In the file, where ALTER SYSTEM can override it.
-            Files.writeString(fresh.resolve("postgresql.conf"), "max_slot_wal_keep_size = 2GB\n", StandardOpenOption.APPEND);
+            Files.writeString(
+                    fresh.resolve("postgresql.conf"), "max_slot_wal_keep_size = 2GB\n", StandardOpenOption.APPEND);
             Files.move(fresh, cluster);
         }
         List<String> command =
@@ -91,8 +91,17 @@ public final class PostgresServer extends Part {
         }
         String slot = name.replace('-', '_');
         Commands.require(Commands.concat(
-                standby.unprivileged(), PostgresBinaries.directory().resolve("pg_basebackup").toString(), "-d", superuserUri("postgres"),
-                "-D", standby.data().resolve("cluster").toString(), "--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--create-slot", "--slot=" + slot));
+                standby.unprivileged(),
+                PostgresBinaries.directory().resolve("pg_basebackup").toString(),
+                "-d",
+                superuserUri("postgres"),
+                "-D",
+                standby.data().resolve("cluster").toString(),
+                "--write-recovery-conf",
+                "--checkpoint=fast",
+                "--no-sync",
+                "--create-slot",
+                "--slot=" + slot));
         standby.with("hot_standby_feedback", syncSlots ? "on" : "off").start();
         return standby;
     }

@@ -16,7 +16,8 @@ public final class ReferenceService extends Part {
     }
 
     /** One of several instances of a service. */
-    public ReferenceService(Home home, String name, String service, int port, Database database, String bootstrap, String connectUrl) {
+    public ReferenceService(
+            Home home, String name, String service, int port, Database database, String bootstrap, String connectUrl) {
         super(home, name, port);
         this.service = service;
         this.database = database;
@@ -57,7 +58,10 @@ public final class ReferenceService extends Part {
     }
 
     private List<String> command() {
-        return java("512m", "-jar", Checkout.built(service + "/target/" + service + ".jar").toString());
+        return java(
+                "512m",
+                "-jar",
+                Checkout.built(service + "/target/" + service + ".jar").toString());
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.waybill.stack;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
 import java.net.ServerSocket;
-import java.util.Set;
 import java.net.Socket;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A TCP proxy on loopback whose connections can be cut, and which can be pointed at another server. */
 public final class Switchboard implements AutoCloseable {

@@ -1,15 +1,15 @@
 package dev.waybill.bench;
 
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** When each of a run of events first arrived. A run counts only once every one of them has. */
 final class Arrivals {
@@ -32,8 +32,12 @@ final class Arrivals {
     /** Reads the topic from its present end, with a plain consumer, while the action runs and until all have arrived. */
     Arrivals from(Rig rig, String topic, Runnable action) {
         try (KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(
-                Map.of("bootstrap.servers", rig.broker.bootstrap(), "max.poll.records", 10_000), new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-            consumer.assign(consumer.partitionsFor(topic).stream().map(info -> new TopicPartition(topic, info.partition())).toList());
+                Map.of("bootstrap.servers", rig.broker.bootstrap(), "max.poll.records", 10_000),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer())) {
+            consumer.assign(consumer.partitionsFor(topic).stream()
+                    .map(info -> new TopicPartition(topic, info.partition()))
+                    .toList());
             consumer.assignment().forEach(consumer::position);
             CompletableFuture<Void> acting = CompletableFuture.runAsync(action, work -> new Thread(work).start());
             long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(2);
@@ -55,11 +59,14 @@ final class Arrivals {
 
     /** From the first arrival to the last, so that nobody's start-up counts. */
     double perSecond() {
-        java.util.LongSummaryStatistics times = IntStream.range(0, nanos.length()).mapToLong(nanos::get).summaryStatistics();
+        java.util.LongSummaryStatistics times =
+                IntStream.range(0, nanos.length()).mapToLong(nanos::get).summaryStatistics();
         return nanos.length() * 1e9 / (times.getMax() - times.getMin());
     }
 
     double[] millisAfter(long[] due) {
-        return IntStream.range(0, due.length).mapToDouble(n -> (nanos.get(n) - due[n]) / 1e6).toArray();
+        return IntStream.range(0, due.length)
+                .mapToDouble(n -> (nanos.get(n) - due[n]) / 1e6)
+                .toArray();
     }
 }

@@ -1,14 +1,13 @@
 package dev.waybill.bench;
 
-import java.util.Arrays;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.Arrays;
 import java.util.Map;
+import java.util.Properties;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import java.util.Properties;
-
 import org.postgresql.PGConnection;
 import org.postgresql.replication.PGReplicationStream;
 
@@ -25,11 +24,29 @@ final class BarePgoutput extends PlainOutbox {
     @SuppressWarnings("FutureReturnValueIgnored") // The consumer checks that every event arrives.
     void start() {
         Properties login = new Properties();
-        login.putAll(Map.of("user", database.name(), "password", rig.postgres.password(), "replication", "database", "assumeMinServerVersion", "15", "preferQueryMode", "simple"));
+        login.putAll(Map.of(
+                "user",
+                database.name(),
+                "password",
+                rig.postgres.password(),
+                "replication",
+                "database",
+                "assumeMinServerVersion",
+                "15",
+                "preferQueryMode",
+                "simple"));
         loop.start(running -> {
-            try (Producer<byte[], byte[]> producer = rig.newProducer(0); Connection connection = DriverManager.getConnection(database.jdbcUrl(), login)) {
-                PGReplicationStream stream = connection.unwrap(PGConnection.class).getReplicationAPI().replicationStream().logical()
-                        .withSlotName(database.name()).withSlotOption("proto_version", 1).withSlotOption("publication_names", "plain").start();
+            try (Producer<byte[], byte[]> producer = rig.newProducer(0);
+                    Connection connection = DriverManager.getConnection(database.jdbcUrl(), login)) {
+                PGReplicationStream stream = connection
+                        .unwrap(PGConnection.class)
+                        .getReplicationAPI()
+                        .replicationStream()
+                        .logical()
+                        .withSlotName(database.name())
+                        .withSlotOption("proto_version", 1)
+                        .withSlotOption("publication_names", "plain")
+                        .start();
                 while (running.getAsBoolean()) {
                     ByteBuffer message = stream.readPending();
                     if (message == null) {

@@ -1,14 +1,14 @@
 package dev.waybill.bench;
 
-import java.util.ArrayList;
 import dev.waybill.internal.Causes;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.waybill.internal.wire.Json;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.LoggerFactory;
 
 /** The program behind scripts/bench. */
 public final class Bench {
@@ -31,13 +31,19 @@ public final class Bench {
         }
         try (Rig rig = new Rig(quick)) {
             rig.start();
-            String versions = "PostgreSQL " + rig.newDatabase().value("show server_version") + ", Java " + Runtime.version() + ", " + Runtime.getRuntime().availableProcessors() + " cores";
-            for (String part : PARTS.stream().filter(part -> parts.isEmpty() || parts.contains(part)).toList()) {
+            String versions = "PostgreSQL " + rig.newDatabase().value("show server_version") + ", Java "
+                    + Runtime.version() + ", " + Runtime.getRuntime().availableProcessors() + " cores";
+            for (String part : PARTS.stream()
+                    .filter(part -> parts.isEmpty() || parts.contains(part))
+                    .toList()) {
                 run(part, rig);
             }
             Files.writeString(Path.of("target/performance.svg"), rig.results.chart());
-            System.out.println(json ? Json.MAPPER.writeValueAsString(Map.of("on", versions, "figures", rig.results.figures)) : versions + "\n\n" + rig.results.table());
-        } catch (RuntimeException e) {
+            System.out.println(
+                    json
+                            ? Json.MAPPER.writeValueAsString(Map.of("on", versions, "figures", rig.results.figures))
+                            : versions + "\n\n" + rig.results.table());
+        } catch (RuntimeException | LinkageError e) {
             // A peer's threads would keep the JVM alive.
             LoggerFactory.getLogger(Bench.class).error("The benchmark has failed: {}", Causes.brief(e), e);
             System.exit(1);

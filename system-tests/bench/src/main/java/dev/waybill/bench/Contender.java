@@ -31,8 +31,13 @@ abstract class Contender {
 
     /** Only the filling skips the wait for the disk, and it is not measured. */
     final void fillWith(String statementOfN, int from, int count) {
-        Rig.inParallel(2, 0, 2, half -> database.execute("do $$ begin perform set_config('synchronous_commit', 'off', false); for n in " + (from + half) + ".." + (from + count - 1)
-                + " by 2 loop " + statementOfN + "; commit; end loop; end $$"));
-        database.execute("select pg_logical_emit_message(true, 'flush', '')");
+        Rig.inParallel(
+                2,
+                0,
+                2,
+                half -> database.execute("do $$ begin perform set_config('synchronous_commit', 'off', false); for n in "
+                        + (from + half) + ".." + (from + count - 1) + " by 2 loop " + statementOfN
+                        + "; commit; end loop; end $$"));
+        database.execute("analyze; select pg_logical_emit_message(true, 'flush', '')");
     }
 }

@@ -1,17 +1,16 @@
 package dev.waybill.bench;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import com.zaxxer.hikari.HikariDataSource;
-import org.apache.kafka.clients.producer.Producer;
-
 import com.gruelbox.transactionoutbox.Dialect;
 import com.gruelbox.transactionoutbox.Instantiator;
 import com.gruelbox.transactionoutbox.Persistor;
 import com.gruelbox.transactionoutbox.TransactionManager;
 import com.gruelbox.transactionoutbox.TransactionOutbox;
+import com.zaxxer.hikari.HikariDataSource;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.producer.Producer;
 
 /** gruelbox transaction-outbox: it sends right after the commit, on 16 threads, and flushes a backlog in a loop. It keeps no order. */
 final class Gruelbox extends Contender {
@@ -34,7 +33,8 @@ final class Gruelbox extends Contender {
         pool.setMaximumPoolSize(24);
         producer = rig.newProducer(0);
         transactions = TransactionManager.fromDataSource(pool);
-        ToKafka target = (n, pad) -> producer.send(new Payload(n, pad).toRecord(topic)).get();
+        ToKafka target =
+                (n, pad) -> producer.send(new Payload(n, pad).toRecord(topic)).get();
         outbox = TransactionOutbox.builder()
                 .transactionManager(transactions)
                 .persistor(Persistor.forDialect(Dialect.POSTGRESQL_9))
@@ -55,7 +55,8 @@ final class Gruelbox extends Contender {
     void write(int n) {
         Payload payload = Payload.of(n);
         try {
-            transactions.inTransactionThrows(transaction -> outbox.schedule(ToKafka.class).send(payload.n(), payload.pad()));
+            transactions.inTransactionThrows(
+                    transaction -> outbox.schedule(ToKafka.class).send(payload.n(), payload.pad()));
         } catch (Exception e) {
             throw new IllegalStateException(e);
         }

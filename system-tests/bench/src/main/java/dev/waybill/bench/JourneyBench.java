@@ -1,27 +1,30 @@
 package dev.waybill.bench;
 
-import java.util.Arrays;
 import dev.waybill.stack.ConnectorFile;
 import dev.waybill.stack.ConnectorRegistration;
 import dev.waybill.stack.Database;
-import java.time.Duration;
 import dev.waybill.stack.Home;
 import dev.waybill.stack.Http;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.waybill.stack.Part;
 import dev.waybill.stack.Ports;
-import java.util.stream.Stream;
-import java.util.UUID;
 import dev.waybill.stack.WholeSystem;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** From POST to CONFIRMED through both services, with Waybill's connector settings and then with Debezium's defaults. */
 final class JourneyBench {
     private static final String ORDER = "{\"productId\":\"product-100\",\"quantity\":1,\"amount\":9.90}";
 
     private final Rig rig;
-    private final WholeSystem system = WholeSystem.in(Home.temporary().atFullSpeed(), part -> Ports.free(), UUID.randomUUID().toString());
+    private final WholeSystem system = WholeSystem.in(
+            Home.temporary().atFullSpeed(),
+            part -> Ports.free(),
+            UUID.randomUUID().toString());
     private final Database orders = system.orders().database();
 
     JourneyBench(Rig rig) {
@@ -44,13 +47,24 @@ final class JourneyBench {
     }
 
     private void measure(String name) {
-        Rig.require("CDC delivers", () -> Stream.of(orders, system.inventory().database()).allMatch(database -> database.count("waybill.relay where not polling") == 1));
+        Rig.require(
+                "CDC delivers",
+                () -> Stream.of(orders, system.inventory().database())
+                        .allMatch(database -> database.count("waybill.relay where not polling") == 1));
         List<Double> rates = rig.runs(() -> sustained(rig.size(2000)));
         rig.results.add("Journey, sustained", name, "orders/s", rates);
         double half = rates.stream().sorted().toList().get(rates.size() / 2) / 2;
         List<double[]> runs = rig.runs(() -> latencies(half, (int) (half * 3)));
-        rig.results.add("Journey, p50 at half of that", name, "ms", runs.stream().map(run -> Results.percentile(run, 0.5)).toList());
-        rig.results.add("Journey, p99 at half of that", name, "ms", runs.stream().map(run -> Results.percentile(run, 0.99)).toList());
+        rig.results.add(
+                "Journey, p50 at half of that",
+                name,
+                "ms",
+                runs.stream().map(run -> Results.percentile(run, 0.5)).toList());
+        rig.results.add(
+                "Journey, p99 at half of that",
+                name,
+                "ms",
+                runs.stream().map(run -> Results.percentile(run, 0.99)).toList());
     }
 
     private String place() {
@@ -75,14 +89,21 @@ final class JourneyBench {
         Instant now = Instant.now();
         double offset = now.getEpochSecond() * 1e3 + now.getNano() / 1e6 - System.nanoTime() / 1e6;
         double[] confirmed = confirmedAt(ids);
-        return IntStream.range(0, count).mapToDouble(n -> confirmed[n] - offset - due[n] / 1e6).toArray();
+        return IntStream.range(0, count)
+                .mapToDouble(n -> confirmed[n] - offset - due[n] / 1e6)
+                .toArray();
     }
 
     /** In epoch milliseconds: when the transaction that confirmed each order wrote its event. */
     private double[] confirmedAt(String[] ids) {
-        Rig.require("every order is confirmed", () -> orders.count("orders where id = any (?::uuid[]) and status = 'CONFIRMED'", (Object) ids) == ids.length);
+        Rig.require(
+                "every order is confirmed",
+                () -> orders.count("orders where id = any (?::uuid[]) and status = 'CONFIRMED'", (Object) ids)
+                        == ids.length);
         return orders.column("""
                 select extract(epoch from created_at) * 1000 from unnest(?::text[]) with ordinality as wanted (id, n)
-                join waybill.outbox on aggregate_id = wanted.id and sequence = 2 order by n""", (Object) ids).stream().mapToDouble(Double::parseDouble).toArray();
+                join waybill.outbox on aggregate_id = wanted.id and sequence = 2 order by n""", (Object) ids).stream()
+                .mapToDouble(Double::parseDouble)
+                .toArray();
     }
 }

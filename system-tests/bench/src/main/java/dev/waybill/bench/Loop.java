@@ -1,8 +1,8 @@
 package dev.waybill.bench;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
-import java.util.concurrent.CompletableFuture;
 
 /** A peer's background thread. */
 final class Loop {
@@ -15,13 +15,15 @@ final class Loop {
 
     void start(Body body) {
         running.set(true);
-        done = CompletableFuture.runAsync(() -> {
-            try {
-                body.run(running::get);
-            } catch (Exception e) {
-                throw new IllegalStateException(e);
-            }
-        }, work -> new Thread(work).start());
+        done = CompletableFuture.runAsync(
+                () -> {
+                    try {
+                        body.run(running::get);
+                    } catch (Exception e) {
+                        throw new IllegalStateException(e);
+                    }
+                },
+                work -> new Thread(work).start());
     }
 
     void stop() {

@@ -1,14 +1,13 @@
 package dev.waybill.bench;
 
-import org.springframework.context.ConfigurableApplicationContext;
-import java.util.concurrent.ExecutionException;
-import java.util.Map;
-import org.apache.kafka.clients.producer.Producer;
-import java.util.concurrent.Semaphore;
-import org.springframework.transaction.support.TransactionTemplate;
-
 import io.namastack.outbox.handler.OutboxRecordMetadata;
 import io.namastack.outbox.handler.OutboxTypedHandler;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import org.apache.kafka.clients.producer.Producer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Namastack Outbox on JDBC, with a short interval, large batches, more threads, and completed records deleted. */
 final class Namastack extends Contender {
@@ -34,21 +33,35 @@ final class Namastack extends Contender {
     Namastack(Rig rig) {
         super(rig);
         producer = rig.newProducer(0);
-        application = rig.application(database, Map.of(
-                "namastack.outbox.enabled", true,
-                "namastack.outbox.polling.fixed.interval", "10ms",
-                "namastack.outbox.polling.batch-size", 500,
-                "namastack.outbox.processing.delete-completed-records", true,
-                "namastack.outbox.processing.executor-core-pool-size", 16,
-                "namastack.outbox.processing.executor-max-pool-size", 16,
-                "namastack.outbox.instance.rebalance-interval", "2s",
-                "spring.datasource.hikari.maximum-pool-size", 24), new ToKafka());
+        application = rig.application(
+                database,
+                Map.of(
+                        "namastack.outbox.enabled",
+                        true,
+                        "namastack.outbox.polling.fixed.interval",
+                        "10ms",
+                        "namastack.outbox.polling.batch-size",
+                        500,
+                        "namastack.outbox.processing.delete-completed-records",
+                        true,
+                        "namastack.outbox.processing.executor-core-pool-size",
+                        16,
+                        "namastack.outbox.processing.executor-max-pool-size",
+                        16,
+                        "namastack.outbox.instance.rebalance-interval",
+                        "2s",
+                        "spring.datasource.hikari.maximum-pool-size",
+                        24),
+                new ToKafka());
     }
 
     @Override
     void write(int n) {
         Payload payload = Payload.of(n);
-        application.getBean(TransactionTemplate.class).executeWithoutResult(status -> application.getBean(io.namastack.outbox.Outbox.class).schedule(payload, payload.n()));
+        application
+                .getBean(TransactionTemplate.class)
+                .executeWithoutResult(status ->
+                        application.getBean(io.namastack.outbox.Outbox.class).schedule(payload, payload.n()));
     }
 
     @Override

@@ -1,11 +1,12 @@
 package dev.waybill.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.waybill.AggregateId;
 import dev.waybill.EventType;
 import java.util.HexFormat;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import java.util.concurrent.ThreadLocalRandom;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** 256 bytes of JSON that start with the event's number. */
 @EventType(name = "Measured", aggregate = "measured")
@@ -13,12 +14,15 @@ public record Payload(@AggregateId String n, String pad) {
     private static final int PAD = 230;
 
     /** The same in SQL, of the integer {@code n}. */
-    static final String SQL = "'{\"n\":\"' || lpad(n::text, 9, '0') || '\",\"pad\":\"' || left(encode(sha512(int4send(n)) || sha512(int4send(-n)), 'hex'), " + PAD + ") || '\"}'";
+    static final String SQL =
+            "'{\"n\":\"' || lpad(n::text, 9, '0') || '\",\"pad\":\"' || left(encode(sha512(int4send(n)) || sha512(int4send(-n)), 'hex'), "
+                    + PAD + ") || '\"}'";
 
     static Payload of(int n) {
         byte[] noise = new byte[PAD / 2];
         ThreadLocalRandom.current().nextBytes(noise);
-        return new Payload(Integer.toString(1_000_000_000 + n).substring(1), HexFormat.of().formatHex(noise));
+        return new Payload(
+                Integer.toString(1_000_000_000 + n).substring(1), HexFormat.of().formatHex(noise));
     }
 
     String json() {

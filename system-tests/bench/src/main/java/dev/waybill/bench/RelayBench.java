@@ -1,13 +1,13 @@
 package dev.waybill.bench;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.time.Duration;
-import java.util.List;
-import java.util.function.LongSupplier;
-import dev.waybill.stack.Wait;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.bench.WaybillContender.Kind;
+import dev.waybill.stack.Wait;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
 
 /** Drain and latency. The drain goes first, and so also warms each contender up. */
 final class RelayBench {
@@ -41,15 +41,25 @@ final class RelayBench {
         rig.results.add("Drain", name, "events/s", rig.runs(() -> drain(contender, rig.size(backlog))));
         if (latency) {
             List<double[]> runs = rig.runs(() -> latencies(contender, rig.size(800)));
-            rig.results.add("Latency, p50", name, "ms", runs.stream().map(run -> Results.percentile(run, 0.5)).toList());
-            rig.results.add("Latency, p99", name, "ms", runs.stream().map(run -> Results.percentile(run, 0.99)).toList());
+            rig.results.add(
+                    "Latency, p50",
+                    name,
+                    "ms",
+                    runs.stream().map(run -> Results.percentile(run, 0.5)).toList());
+            rig.results.add(
+                    "Latency, p99",
+                    name,
+                    "ms",
+                    runs.stream().map(run -> Results.percentile(run, 0.99)).toList());
         }
         if (name.equals("Waybill, connect")) {
             rig.results.add("Idle worker", name, "% of a core", rig.runs(this::idleCpu));
         }
         contender.stop();
         contender.remove();
-        rig.postgres.database("spare").execute("select pg_drop_replication_slot(slot_name) from pg_replication_slots where not active");
+        rig.postgres
+                .database("spare")
+                .execute("select pg_drop_replication_slot(slot_name) from pg_replication_slots where not active");
     }
 
     double drain(Contender contender, int count) {
@@ -57,7 +67,9 @@ final class RelayBench {
         int from = next;
         next += count;
         contender.fill(from, count);
-        double rate = new Arrivals(from, count).from(rig, contender.topic, contender::start).perSecond();
+        double rate = new Arrivals(from, count)
+                .from(rig, contender.topic, contender::start)
+                .perSecond();
         contender.settle();
         return rate;
     }
@@ -66,11 +78,18 @@ final class RelayBench {
         int from = next;
         next += count;
         AtomicReference<long[]> due = new AtomicReference<>();
-        return new Arrivals(from, count).from(rig, contender.topic, () -> due.set(Rig.atRate(200, from, count, contender::write))).millisAfter(requireNonNull(due.get()));
+        return new Arrivals(from, count)
+                .from(rig, contender.topic, () -> due.set(Rig.atRate(200, from, count, contender::write)))
+                .millisAfter(requireNonNull(due.get()));
     }
 
     private double idleCpu() {
-        LongSupplier used = () -> rig.worker.pid().flatMap(ProcessHandle::of).flatMap(process -> process.info().totalCpuDuration()).orElseThrow().toNanos();
+        LongSupplier used = () -> rig.worker
+                .pid()
+                .flatMap(ProcessHandle::of)
+                .flatMap(process -> process.info().totalCpuDuration())
+                .orElseThrow()
+                .toNanos();
         long before = used.getAsLong();
         long start = System.nanoTime();
         Wait.until(Duration.ofSeconds(2), () -> false);

@@ -1,12 +1,12 @@
 package dev.waybill.bench;
 
-import org.springframework.context.ConfigurableApplicationContext;
-import dev.waybill.operations.DeliveryStatus;
-import java.util.Map;
 import dev.waybill.Outbox;
+import dev.waybill.operations.DeliveryStatus;
 import dev.waybill.operations.OutboxOperations;
-import org.springframework.context.SmartLifecycle;
 import dev.waybill.stack.TestServers;
+import java.util.Map;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Waybill through its starter. */
@@ -29,7 +29,15 @@ final class WaybillContender extends Contender {
         super(rig);
         this.kind = kind;
         connector = new BenchConnector(rig, TestServers.connectorFor(database));
-        application = rig.application(database, Map.of("waybill.enabled", true, "waybill.topics.names.measured", topic, "waybill.connect.url", kind == Kind.POLLING ? "" : rig.worker.url()));
+        application = rig.application(
+                database,
+                Map.of(
+                        "waybill.enabled",
+                        true,
+                        "waybill.topics.names.measured",
+                        topic,
+                        "waybill.connect.url",
+                        kind == Kind.POLLING ? "" : rig.worker.url()));
         transactions = application.getBean(TransactionTemplate.class);
         outbox = application.getBean(Outbox.class);
         relay().stop();
@@ -50,7 +58,10 @@ final class WaybillContender extends Contender {
 
     @Override
     void fill(int from, int count) {
-        fillWith("perform waybill.publish('measured', lpad(n::text, 9, '0'), 'Measured', " + Payload.SQL + ")", from, count);
+        fillWith(
+                "perform waybill.publish('measured', lpad(n::text, 9, '0'), 'Measured', " + Payload.SQL + ")",
+                from,
+                count);
     }
 
     @Override
@@ -65,9 +76,14 @@ final class WaybillContender extends Contender {
 
     @Override
     void settle() {
-        Rig.require("Waybill has settled", () -> kind == Kind.CDC_ALONE
-                ? database.count("pg_replication_slots where active and database = current_database() and confirmed_flush_lsn > pg_current_wal_lsn() - 20000") == 1
-                : status().undelivered() == 0 && status().activeRelay().equals(kind == Kind.POLLING ? "polling" : "connect"));
+        Rig.require(
+                "Waybill has settled",
+                () -> kind == Kind.CDC_ALONE
+                        ? database.count(
+                                        "pg_replication_slots where active and database = current_database() and confirmed_flush_lsn > pg_current_wal_lsn() - 20000")
+                                == 1
+                        : status().undelivered() == 0
+                                && status().activeRelay().equals(kind == Kind.POLLING ? "polling" : "connect"));
     }
 
     @Override

@@ -1,27 +1,28 @@
 package dev.waybill.drill;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.stack.ConnectWorker;
 import dev.waybill.stack.ConnectorFile;
 import dev.waybill.stack.ConnectorRegistration;
-import java.time.Duration;
-import java.util.HashMap;
 import dev.waybill.stack.Home;
 import dev.waybill.stack.Http;
-import java.io.IOException;
 import dev.waybill.stack.KafkaBroker;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import dev.waybill.stack.Part;
 import dev.waybill.stack.Ports;
 import dev.waybill.stack.ReferenceService;
-import java.util.stream.Stream;
 import dev.waybill.stack.TopicTool;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Two instances of each service, three brokers and, in connect mode, two workers. */
 final class Cluster implements AutoCloseable {
@@ -43,11 +44,18 @@ final class Cluster implements AutoCloseable {
         this.mode = mode;
         String bootstrap = brokers.stream().map(KafkaBroker::bootstrap).collect(Collectors.joining(","));
         kafka = new TopicTool(Map.of("bootstrap.servers", bootstrap));
-        brokers.forEach(broker -> broker.with("broker.session.timeout.ms", "4000").with("broker.heartbeat.interval.ms", "500"));
+        brokers.forEach(
+                broker -> broker.with("broker.session.timeout.ms", "4000").with("broker.heartbeat.interval.ms", "500"));
         Map<String, String> secrets = new HashMap<>();
         for (Side side : sides) {
             String prefix = "WAYBILL_" + side.database.name().toUpperCase(Locale.ROOT);
-            secrets.putAll(Map.of(prefix + "_DB_HOST", Ports.HOST, prefix + "_DB_PORT", Integer.toString(side.line.port()), prefix + "_CDC_PASSWORD", PASSWORD));
+            secrets.putAll(Map.of(
+                    prefix + "_DB_HOST",
+                    Ports.HOST,
+                    prefix + "_DB_PORT",
+                    Integer.toString(side.line.port()),
+                    prefix + "_CDC_PASSWORD",
+                    PASSWORD));
         }
         for (int n = 1; n <= 2 && mode.equals("connect"); n++) {
             workers.add(new ConnectWorker(home, "connect-" + n, Ports.free(), Ports.free(), bootstrap, secrets));
@@ -55,8 +63,17 @@ final class Cluster implements AutoCloseable {
         String urls = workers.stream().map(ConnectWorker::url).collect(Collectors.joining(","));
         for (Side side : sides) {
             for (int n = 1; n <= 2; n++) {
-                side.instances.add(new ReferenceService(home, side.service + "-" + n, side.service, Ports.free(), side.database, bootstrap, urls)
-                        .with("SPRING_DATASOURCE_URL", "jdbc:postgresql://" + Ports.HOST + ":" + side.line.port() + "/" + side.database.name())
+                side.instances.add(new ReferenceService(
+                                home,
+                                side.service + "-" + n,
+                                side.service,
+                                Ports.free(),
+                                side.database,
+                                bootstrap,
+                                urls)
+                        .with(
+                                "SPRING_DATASOURCE_URL",
+                                "jdbc:postgresql://" + Ports.HOST + ":" + side.line.port() + "/" + side.database.name())
                         .with("SPRING_APPLICATION_JSON", """
                                 {"waybill.relay.mode": "%s", "waybill.relay.fallback": %s, "waybill.relay.lease": "4s", "waybill.relay.probe-timeout": "5s",
                                  "waybill.monitoring.interval": "10s", "spring.datasource.hikari.connection-timeout": 2000,
@@ -71,7 +88,8 @@ final class Cluster implements AutoCloseable {
         kafka.create(INVENTORY_TOPIC, 3, Map.of());
         startAll(Stream.concat(workers.stream(), sides.stream().flatMap(side -> side.instances.stream())));
         if (!workers.isEmpty()) {
-            new ConnectorRegistration(workers.get(0).url(), Duration.ofMinutes(3), line -> {}).register(ConnectorFile.all());
+            new ConnectorRegistration(workers.get(0).url(), Duration.ofMinutes(3), line -> {})
+                    .register(ConnectorFile.all());
         }
     }
 
@@ -84,10 +102,12 @@ final class Cluster implements AutoCloseable {
     /** Calls whichever worker answers, until one agrees. */
     Http.Answer connector(Side side, String method, String path) {
         AtomicReference<Http.Answer> answer = new AtomicReference<>();
-        Injection.require("Connect agrees to " + method + " " + path, () -> workers.stream().anyMatch(worker -> {
-            answer.set(Http.send(method, worker.url() + "/connectors/" + side.service + "-outbox" + path, ""));
-            return requireNonNull(answer.get()).ok();
-        }));
+        Injection.require(
+                "Connect agrees to " + method + " " + path,
+                () -> workers.stream().anyMatch(worker -> {
+                    answer.set(Http.send(method, worker.url() + "/connectors/" + side.service + "-outbox" + path, ""));
+                    return requireNonNull(answer.get()).ok();
+                }));
         return requireNonNull(answer.get());
     }
 

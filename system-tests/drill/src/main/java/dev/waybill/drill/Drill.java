@@ -1,16 +1,17 @@
 package dev.waybill.drill;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.waybill.stack.StackException;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Deque;
-import java.time.Duration;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import dev.waybill.stack.StackException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** The program behind scripts/drill. */
 public final class Drill {
@@ -20,7 +21,8 @@ public final class Drill {
             usage: scripts/drill [--seed N] [--minutes M] [--mode connect|embedded|polling] [SCENARIO...]
             In each relay mode, or the given one: injects each scenario once, and then more for M minutes (default 0).
             Exits with 1 on a violation. The scenario %s instead shows that the checker finds a real loss.
-            SCENARIO: %s""".formatted(LOSS, Stream.of(Scenario.values()).map(Scenario::label).collect(Collectors.joining(", ")));
+            SCENARIO: %s""".formatted(
+                    LOSS, Stream.of(Scenario.values()).map(Scenario::label).collect(Collectors.joining(", ")));
 
     private long seed = 1;
     private double minutes;
@@ -37,9 +39,14 @@ public final class Drill {
                 default -> names.add(argument);
             }
         }
-        names.stream().filter(name -> !name.equals(LOSS) && Stream.of(Scenario.values()).noneMatch(scenario -> scenario.label().equals(name))).findFirst().ifPresent(name -> {
-            throw new IllegalArgumentException("Not a scenario or a flag: " + name);
-        });
+        names.stream()
+                .filter(name -> !name.equals(LOSS)
+                        && Stream.of(Scenario.values())
+                                .noneMatch(scenario -> scenario.label().equals(name)))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new IllegalArgumentException("Not a scenario or a flag: " + name);
+                });
     }
 
     private static String value(Deque<String> arguments, String flag, String pattern) {
@@ -72,7 +79,9 @@ public final class Drill {
         List<String> violations = new ArrayList<>(names.contains(LOSS) ? Round.loseWithoutRepair(seed) : List.of());
         boolean ran = names.contains(LOSS);
         for (String mode : modes) {
-            List<Scenario> scenarios = Stream.of(Scenario.values()).filter(scenario -> scenario.fits(mode) && (names.isEmpty() || names.contains(scenario.label()))).toList();
+            List<Scenario> scenarios = Stream.of(Scenario.values())
+                    .filter(scenario -> scenario.fits(mode) && (names.isEmpty() || names.contains(scenario.label())))
+                    .toList();
             if (!scenarios.isEmpty()) {
                 ran = true;
                 violations.addAll(Round.drill(mode, seed, Duration.ofSeconds((long) (minutes * 60)), scenarios));

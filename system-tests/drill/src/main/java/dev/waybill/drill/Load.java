@@ -1,17 +1,17 @@
 package dev.waybill.drill;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import dev.waybill.stack.Http;
+import dev.waybill.stack.StackException;
+import dev.waybill.stack.Wait;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Random;
-import java.util.concurrent.ScheduledExecutorService;
-import dev.waybill.stack.StackException;
-import java.util.concurrent.TimeUnit;
 import java.util.UUID;
-import dev.waybill.stack.Wait;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Places five orders a second, cancels some, and rolls an event back each second, until it is closed. */
 final class Load implements AutoCloseable {
@@ -20,7 +20,8 @@ final class Load implements AutoCloseable {
     static final String ROLLED_BACK = "rolled-back";
 
     /** The orders that got a 201, by when they were sent. */
-    final java.util.concurrent.ConcurrentSkipListMap<Instant, String> accepted = new java.util.concurrent.ConcurrentSkipListMap<>();
+    final java.util.concurrent.ConcurrentSkipListMap<Instant, String> accepted =
+            new java.util.concurrent.ConcurrentSkipListMap<>();
 
     final AtomicInteger rollbacks = new AtomicInteger();
     private final Cluster cluster;
@@ -40,8 +41,9 @@ final class Load implements AutoCloseable {
     /** Like a careful client, it tries the other instance with the same key when it gets no clear answer. */
     private void order() {
         Instant sent = Instant.now();
-        String body = "{\"productId\":\"" + (random.nextInt(20) == 0 ? "unknown" : PRODUCT) + "\",\"quantity\":" + (1 + random.nextInt(3))
-                + ",\"amount\":" + (1 + random.nextInt(99)) + ".50,\"customerId\":\"customer-" + random.nextInt(5) + "\"}";
+        String body = "{\"productId\":\"" + (random.nextInt(20) == 0 ? "unknown" : PRODUCT) + "\",\"quantity\":"
+                + (1 + random.nextInt(3)) + ",\"amount\":" + (1 + random.nextInt(99)) + ".50,\"customerId\":\"customer-"
+                + random.nextInt(5) + "\"}";
         String key = UUID.randomUUID().toString();
         int first = random.nextInt(2);
         for (int attempt = 0; attempt < 2; attempt++) {
@@ -60,7 +62,8 @@ final class Load implements AutoCloseable {
 
     private void rollBack() {
         try {
-            cluster.orders.database.execute("do $$ begin perform waybill.publish('order', '" + ROLLED_BACK + "', 'Noise', '{}'); rollback; end $$");
+            cluster.orders.database.execute("do $$ begin perform waybill.publish('order', '" + ROLLED_BACK
+                    + "', 'Noise', '{}'); rollback; end $$");
             rollbacks.incrementAndGet();
         } catch (StackException e) {
             // The database is one of the parts that get hit.

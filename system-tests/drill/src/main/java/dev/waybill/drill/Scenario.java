@@ -1,7 +1,7 @@
 package dev.waybill.drill;
 
-import java.util.function.Consumer;
 import java.util.Locale;
+import java.util.function.Consumer;
 
 /** The faults. Those that restart a JVM are drawn less often, since they take longest. */
 enum Scenario {
@@ -12,7 +12,8 @@ enum Scenario {
     LOSE_BROKER(1, Needs.NOTHING, fault -> fault.kill(fault.broker())),
     FREEZE_BROKER(4, Needs.NOTHING, fault -> fault.freeze(fault.broker())),
     KILL_DATABASE(4, Needs.NOTHING, Injection::killDatabase),
-    FREEZE_DATABASE(4, Needs.NOTHING, fault -> fault.freeze(fault.side().database.server())),
+    FREEZE_DATABASE(
+            4, Needs.NOTHING, fault -> fault.freeze(fault.side().database.server())),
     CUT_CONNECTION(5, Needs.NOTHING, Injection::cutConnection),
     DROP_SLOT(3, Needs.CDC, Injection::dropSlot),
     ADVANCE_SLOT(3, Needs.CDC, Injection::advanceSlot),

@@ -1,13 +1,13 @@
 package dev.waybill.drill;
 
-import java.util.ArrayList;
 import dev.waybill.stack.Database;
 import dev.waybill.stack.Home;
-import java.util.List;
 import dev.waybill.stack.Ports;
 import dev.waybill.stack.PostgresServer;
 import dev.waybill.stack.ReferenceService;
 import dev.waybill.stack.Switchboard;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One service: two instances, and a database that they reach through a switchboard. */
 final class Side {
@@ -18,7 +18,8 @@ final class Side {
 
     Side(Home home, String service, String databaseName) {
         this.service = service;
-        database = new Database(new PostgresServer(home, databaseName + "-db", Ports.free(), Cluster.PASSWORD), databaseName);
+        database = new Database(
+                new PostgresServer(home, databaseName + "-db", Ports.free(), Cluster.PASSWORD), databaseName);
         line = new Switchboard(database.server().port());
     }
 

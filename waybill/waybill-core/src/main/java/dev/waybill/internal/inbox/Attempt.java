@@ -33,7 +33,6 @@ final class Attempt {
     private final Calls calls = new Calls();
     private final List<Long> unparked = new ArrayList<>();
     private final List<Long> stillWaiting = new ArrayList<>();
-    private final Map<AggregateKey, Sequencer> moved = new HashMap<>();
 
     final List<Parking> parkings = new ArrayList<>();
     int applied;
@@ -79,8 +78,11 @@ final class Attempt {
     private void keepBooks(Sql sql, List<Incoming> events) {
         InboxTables inbox = new InboxTables(sql, consumer);
         ParkedTable parked = new ParkedTable(sql, consumer);
-        Map<AggregateKey, Sequencer> aggregates =
-                inbox.lock(events.stream().map(Incoming::aggregate).collect(Collectors.toSet()));
+        Map<AggregateKey, Sequencer> aggregates = inbox.lock(events.stream()
+                .collect(Collectors.toMap(
+                        Incoming::aggregate,
+                        event -> new Sequencer.Mark(event.sequence(), event.time()),
+                        (one, other) -> one.sequence() > other.sequence() ? one : other)));
         Set<UUID> unseen =
                 inbox.claim(events.stream().filter(event -> !event.isParked()).toList());
         Map<Long, Turn> turns =
@@ -99,7 +101,9 @@ final class Attempt {
             place(event, requireNonNull(aggregates.get(event.aggregate())), turns.get(event.parkedId()));
         }
 
-        inbox.save(moved);
+        inbox.save(aggregates.entrySet().stream()
+                .filter(each -> each.getValue().differsFromItsRow())
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
         parked.remove(unparked);
         parked.putOff(stillWaiting, null);
         parked.park(parkings);
@@ -156,7 +160,7 @@ final class Attempt {
     }
 
     private void apply(Incoming event, Sequencer sequencer, @Nullable Turn turn) {
-        moved.put(event.aggregate(), sequencer);
+
         Decoder.Result decoded = knownFailure != null ? new Decoder.Undecodable(knownFailure) : decoder.decode(event);
         if (decoded instanceof Decoder.Undecodable undecodable) {
             park(event, sequencer, turn, undecodable.obstacle());

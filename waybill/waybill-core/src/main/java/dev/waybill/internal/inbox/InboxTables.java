@@ -1,9 +1,10 @@
 package dev.waybill.internal.inbox;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.internal.jdbc.Sql;
 import dev.waybill.internal.wire.AggregateKey;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,25 +19,47 @@ record InboxTables(Sql sql, String consumer) {
     /**
      * Every writer of an aggregate's state takes this lock first, unparking too: otherwise one thread could park 2
      * while another commits 1, and 2 would be stranded. Sorted, so that batches cannot deadlock here.
+     *
+     * <p>A new row (its xmax is 0) gets the values that it is expected to end with, which usually saves its second write.
      */
-    Map<AggregateKey, Sequencer> lock(Collection<AggregateKey> aggregates) {
+    Map<AggregateKey, Sequencer> lock(Map<AggregateKey, Sequencer.Mark> expected) {
         Map<AggregateKey, Sequencer> locked = new HashMap<>();
+        Set<Map.Entry<AggregateKey, Sequencer.Mark>> all = expected.entrySet();
         sql.list(
                         """
-                insert into waybill.inbox_sequence as s (consumer, source, aggregate_type, aggregate_id)
-                select ?, * from unnest(?::text[], ?::text[], ?::text[]) as a (source, type, id)
+                insert into waybill.inbox_sequence as s (consumer, source, aggregate_type, aggregate_id, last_sequence, last_time)
+                select ?, * from unnest(?::text[], ?::text[], ?::text[], ?::bigint[], ?::timestamptz[]) as a (source, type, id, sequence, time)
                 order by id collate "C", type collate "C", source collate "C"
                 on conflict (aggregate_id, aggregate_type, source, consumer) do update set last_sequence = s.last_sequence
-                returning source, aggregate_type, aggregate_id, first_sequence, last_sequence, last_time""",
-                        row -> Map.entry(
-                                AggregateKey.read(row),
-                                new Sequencer(row.getLong(4), row.getLong(5), Sql.instantOrNull(row, "last_time"))),
+                returning source, aggregate_type, aggregate_id, first_sequence, last_sequence,
+                          case when xmax <> 0 then last_time end as last_time, xmax = 0""",
+                        row -> {
+                            AggregateKey key = AggregateKey.read(row);
+                            return Map.entry(
+                                    key,
+                                    row.getBoolean(7)
+                                            ? Sequencer.ofNewAggregate(requireNonNull(expected.get(key)))
+                                            : new Sequencer(
+                                                    row.getLong(4),
+                                                    row.getLong(5),
+                                                    Sql.instantOrNull(row, "last_time")));
+                        },
                         consumer,
-                        Sql.array("text", aggregates, AggregateKey::source),
-                        Sql.array("text", aggregates, AggregateKey::type),
-                        Sql.array("text", aggregates, AggregateKey::id))
+                        Sql.array("text", all, each -> each.getKey().source()),
+                        Sql.array("text", all, each -> each.getKey().type()),
+                        Sql.array("text", all, each -> each.getKey().id()),
+                        Sql.array("int8", all, each -> each.getValue().sequence()),
+                        Sql.array(
+                                "text",
+                                all,
+                                each -> Objects.toString(each.getValue().time(), null)))
                 .forEach(entry -> locked.put(entry.getKey(), entry.getValue()));
         return locked;
+    }
+
+    Sequencer lock(AggregateKey aggregate) {
+        return requireNonNull(
+                lock(Map.of(aggregate, new Sequencer.Mark(0, null))).get(aggregate));
     }
 
     /** Records the IDs, and returns those that are new. Waits for another transaction that holds one of them. */

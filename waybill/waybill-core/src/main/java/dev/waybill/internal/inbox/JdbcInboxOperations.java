@@ -1,7 +1,5 @@
 package dev.waybill.internal.inbox;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.waybill.internal.jdbc.AuditLog;
 import dev.waybill.internal.jdbc.Db;
 import dev.waybill.internal.jdbc.Sql;
@@ -138,17 +136,14 @@ public record JdbcInboxOperations(Db db) implements InboxOperations {
 
     private static void moveSequence(Sql sql, String consumer, Row row, UnaryOperator<Sequencer> move) {
         InboxTables inbox = new InboxTables(sql, consumer);
-        inbox.save(Map.of(
-                row.aggregate(),
-                move.apply(requireNonNull(inbox.lock(List.of(row.aggregate())).get(row.aggregate())))));
+        inbox.save(Map.of(row.aggregate(), move.apply(inbox.lock(row.aggregate()))));
         new ParkedTable(sql, consumer).release(List.of(row.aggregate()));
     }
 
     /** Reads the row again under its aggregate's lock, since a retry may have applied it meanwhile. */
     private void change(String consumer, UUID eventId, String actor, String action, BiConsumer<Sql, Row> work) {
         db.transaction(sql -> {
-            new InboxTables(sql, consumer)
-                    .lock(List.of(find(sql, consumer, eventId).aggregate()));
+            new InboxTables(sql, consumer).lock(find(sql, consumer, eventId).aggregate());
             Row row = find(sql, consumer, eventId);
             work.accept(sql, row);
             return AuditLog.add(

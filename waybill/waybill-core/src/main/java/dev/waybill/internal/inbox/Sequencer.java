@@ -26,7 +26,11 @@ final class Sequencer {
         }
     }
 
+    /** How far an aggregate has come. */
+    record Mark(long sequence, @Nullable Instant time) {}
+
     private final long lastBefore;
+    private Mark stored;
     private long first;
     private long last;
     private @Nullable Instant lastTime;
@@ -38,6 +42,18 @@ final class Sequencer {
         this.last = last;
         this.lastBefore = last;
         this.lastTime = lastTime;
+        this.stored = new Mark(last, lastTime);
+    }
+
+    /** Nothing is applied yet, although the row already says so. */
+    static Sequencer ofNewAggregate(Mark stored) {
+        Sequencer sequencer = new Sequencer(1, 0, null);
+        sequencer.stored = stored;
+        return sequencer;
+    }
+
+    boolean differsFromItsRow() {
+        return !stored.equals(new Mark(last, lastTime)) || (lastBefore == 0 && first != 1);
     }
 
     /** @param firstObstacle the first parked event that holds back later ones, apart from those being judged */

@@ -29,7 +29,7 @@ public record NewEvent(
 
     private static final NoArgGenerator IDS = Generators.timeBasedEpochGenerator();
 
-    /** Refuses here, where the caller can still react, all that the table's constraints would refuse at the commit. */
+    /** Refuses here, where the caller can still react, all that {@code waybill.publish} refuses. */
     public static NewEvent of(Object event, Map<String, String> headers, EventSerializer serializer) {
         EventClass eventClass = EventClass.of(event.getClass());
         String aggregateId = eventClass.aggregateId(event);

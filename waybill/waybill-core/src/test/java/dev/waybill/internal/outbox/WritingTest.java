@@ -92,9 +92,11 @@ class WritingTest {
         assertThatThrownBy(() -> EventClass.of(event)).hasMessageContaining("cannot name a Kafka topic");
         assertThatThrownBy(() -> database.execute("select waybill.publish(?, 'a', 'E', '{}')", type))
                 .hasMessageContaining("aggregate_type names a Kafka topic");
-        assertThatThrownBy(() -> database.execute(
-                        "select waybill.append(gen_random_uuid(), ?, 'a', 'E', 1, 'c', null, '')", type))
-                .hasMessageContaining("outbox_aggregate_type_fits_a_topic_name");
+        if (!type.isEmpty()) {
+            assertThatThrownBy(() -> database.execute(
+                            "select waybill.append(gen_random_uuid(), ?, 'a', 'E', 1, 'c', null, '')", type))
+                    .hasMessageContaining("outbox_topic_is_valid");
+        }
     }
 
     @Test

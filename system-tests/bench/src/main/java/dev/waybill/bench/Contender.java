@@ -38,6 +38,6 @@ abstract class Contender {
                 half -> database.execute("do $$ begin perform set_config('synchronous_commit', 'off', false); for n in "
                         + (from + half) + ".." + (from + count - 1) + " by 2 loop " + statementOfN
                         + "; commit; end loop; end $$"));
-        database.execute("analyze; select pg_logical_emit_message(true, 'flush', '')");
+        database.execute("analyze");
     }
 }

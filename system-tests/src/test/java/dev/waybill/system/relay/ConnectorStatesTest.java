@@ -4,9 +4,11 @@ import static dev.waybill.system.relay.RelayRig.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.waybill.stack.Outboxed;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -140,5 +142,17 @@ class ConnectorStatesTest {
         });
         assertThat(rig.log())
                 .anyMatch(line -> line.startsWith("restart-connector") && line.contains("has not acknowledged"));
+    }
+
+    @Test
+    void ourOwnStopIsNotTakenForAnOperatorsWhenAFailoverUndoesItsRecord() {
+        rig.outbox.kafka().create(rig.outbox.topic(), 1, Map.of("max.message.bytes", "10000"));
+        rig.start("embedded");
+        rig.outbox.publish("A", Outboxed.noise(50_000));
+        eventually().until(() -> rig.log().stream().anyMatch(line -> line.startsWith("stop-connector")));
+        rig.database.execute("update waybill.relay set stopped_connector = false");
+
+        rig.outbox.kafka().set(rig.outbox.topic(), "max.message.bytes", "1000000");
+        rig.awaitRecovered();
     }
 }

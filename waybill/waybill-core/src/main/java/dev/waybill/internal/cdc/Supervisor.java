@@ -26,6 +26,7 @@ public final class Supervisor {
     private static final Logger log = LoggerFactory.getLogger(Supervisor.class);
     private static final long LAGGING_BYTES = 64 << 20;
     private static final long LARGE_BACKLOG = 50_000;
+    private static final Duration INTENT_MEMORY = Duration.ofMinutes(2);
 
     private final Db db;
     private final UUID owner;
@@ -39,6 +40,10 @@ public final class Supervisor {
 
     private volatile @Nullable Term term;
     private volatile boolean wantsPolling;
+
+    /** When this instance last knew the stored intent to stand. A failover to a lagging standby can undo that record. */
+    private Instant intentSeen = Instant.EPOCH;
+
     private volatile @Nullable Trouble trouble;
 
     /** What is remembered during one tenure of the lease. */
@@ -123,8 +128,15 @@ public final class Supervisor {
     }
 
     private void step(Term present, boolean pollingWorks) {
-        Stored stored = stored();
         Connector.Observation seen = connector.observe();
+        Stored stored = stored();
+        if (stored.stoppedByUs()) {
+            intentSeen = now();
+        } else if (seen.state() == Connector.State.STOPPED
+                && intentSeen.plus(INTENT_MEMORY).isAfter(now())) {
+            recordIntent(true);
+            stored = stored();
+        }
         Slot slot = new Slot(
                 db,
                 seen.settings()
@@ -261,6 +273,7 @@ public final class Supervisor {
 
     /** Flushed, because a stop whose intent a crash had undone would pass for an operator's. */
     private void recordIntent(boolean stopped) {
+        intentSeen = stopped ? now() : Instant.EPOCH;
         db.execute(
                 "update waybill.relay set stopped_connector = ? where set_config('synchronous_commit', 'local', true) = 'local'",
                 stopped);

@@ -169,6 +169,8 @@ public abstract class Part implements AutoCloseable {
         return Commands.concat(
                 java(
                         "1g",
+                        // The broker cannot read its own settings in a Turkish locale.
+                        "-Duser.language=en",
                         "-Dorg.slf4j.simpleLogger.showDateTime=true",
                         "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
                         "-cp",

@@ -1,5 +1,7 @@
 package dev.waybill.internal.operations;
 
+import dev.waybill.internal.relay.Relay;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.internal.Causes;

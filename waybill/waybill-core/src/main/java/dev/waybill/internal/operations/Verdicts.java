@@ -1,7 +1,5 @@
 package dev.waybill.internal.operations;
 
-import dev.waybill.internal.relay.Relay;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.waybill.internal.Causes;
